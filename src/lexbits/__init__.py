@@ -1,0 +1,1 @@
+"""Measure words in bits."""

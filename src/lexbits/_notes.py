@@ -1,0 +1,76 @@
+"""Notes and progress: everything that lexbits says beside its results."""
+
+import logging
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+
+logger = logging.getLogger("lexbits")
+
+_quiet: ContextVar[bool] = ContextVar("quiet", default=False)
+_SECONDS_BEFORE_A_BAR = 0.7
+
+
+def note(message: str) -> None:
+    """Tell the user something about the result, through the ``lexbits`` logger."""
+    if not _quiet.get():
+        logger.warning("%s", message)
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """``1 file``, ``2,000 files``."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+@contextmanager
+def silence(quiet: bool = True) -> Iterator[None]:
+    """Hold back notes and progress inside the block, if ``quiet``."""
+    token = _quiet.set(quiet or _quiet.get())
+    try:
+        yield
+    finally:
+        _quiet.reset(token)
+
+
+@contextmanager
+def progress(description: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    """Yield a function that advances a bar, which shows once the work has proved long."""
+    watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    due = time.monotonic() + _SECONDS_BEFORE_A_BAR
+    done = 0
+    show: Callable[[int], None] | None = None
+
+    def advance(amount: int) -> None:
+        nonlocal done, show
+        done += amount
+        if show is None and watched and not _quiet.get() and time.monotonic() >= due:
+            show = stack.enter_context(_bar(description, total))
+        if show is not None:
+            show(done)
+
+    with ExitStack() as stack:
+        yield advance
+
+
+@contextmanager
+def _bar(description: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    # A notebook's standard error honours a carriage return, so its bar needs no widgets.
+    if "ipykernel" in sys.modules:
+
+        def rewrite(done: int) -> None:
+            share = f"{min(done / total, 1):.0%}" if total else f"{done:,}"
+            print(f"\r{description} {share}", end="", file=sys.stderr, flush=True)
+
+        try:
+            yield rewrite
+        finally:
+            print("\r" + " " * (len(description) + 20), end="\r", file=sys.stderr, flush=True)
+        return
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=total)
+        yield lambda done: bar.update(task, completed=done)

@@ -1,0 +1,37 @@
+"""What every reader's work ends as."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Documents that arrive already cut into tokens."""
+
+    frame: pl.DataFrame
+    """A row a token: ``form`` (never empty), ``gap`` (UInt8, see `lexbits._gaps`) and, from an
+    annotated source, ``lemma`` and ``pos``. No string is null or holds NUL or U+001F."""
+
+    lengths: NDArray[np.int64]
+    """The number of tokens in each document."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some whole documents, or one piece of a document too long for a batch."""
+
+    content: bytes | Tokens
+    """Text is valid UTF-8 with ``\\n`` line ends, and each document ends with one NUL."""
+
+    metadata: pl.DataFrame
+    """A row a document. Every column is String, and ``doc`` is the first and never null."""
+
+    continues: bool = False
+    """Whether this is a later piece of the document in the batch before.
+
+    Each piece of a long document, the first too, has a batch to itself. The white space at a cut
+    goes to the start of the later piece.
+    """

@@ -1,0 +1,26 @@
+"""Fixtures and settings that all the tests share."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=60,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real corpora and outside reference values."""
+    folder = os.environ.get("LEXBITS_TEST_DATA")
+    if not folder:
+        pytest.skip("LEXBITS_TEST_DATA is not set")
+    return Path(folder).resolve()
