@@ -1,0 +1,158 @@
+"""Finding the files that a path, folder, glob or list names."""
+
+import glob
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from lexbits._errors import InputError, listing
+from lexbits.readers.formats import FORMATS, Format, format_of
+from lexbits.readers.omissions import Omissions
+
+_WILDCARD = re.compile(r"[*?\[]")
+_SKIPPED = "Skipped {}, hidden or of no known kind"
+
+
+@dataclass(frozen=True)
+class File:
+    """Something to read, and its place in the source."""
+
+    name: str
+    """Its path within the source, with ``/``."""
+    folder: str | None
+    """None for standard input."""
+    format: Format | None
+    size: int
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
+
+
+def find_files(source: str | os.PathLike[str], omissions: Omissions) -> list[File]:
+    """The files of a source, in the order of their names."""
+    if source == "-":
+        return [File("standard input", None, None, 0, _standard_input)]
+    given = os.fsdecode(source)
+    path = Path(os.path.expanduser(given))  # noqa: PTH111 - `Path` raises for an unknown user.
+    # Unlike the methods of `Path`, these answer False for a text that is too long to be a name.
+    if given and os.path.isdir(path):  # noqa: PTH112
+        files = list(_walk(path, "", _folder_name(path), {path.resolve()}, omissions))
+    elif given and os.path.exists(path):  # noqa: PTH110
+        return [_file(str(path), path.name, _folder_name(path.parent))]
+    elif not (files := _matches(path, omissions)):
+        raise _not_found(given)
+    if not files:
+        omissions.tell()
+        raise InputError(
+            f"The folder {given} holds no file of a known kind ({listing(FORMATS)}). "
+            f"To read other files as plain text, use a pattern such as '{path / '*.log'}'."
+        )
+    return sorted(files, key=lambda file: file.name.split("/"))
+
+
+def listed_files(paths: Sequence[os.PathLike[str]], omissions: Omissions) -> list[File]:
+    """The files at several paths, in the order given, named from the folder that holds all."""
+    places = [Path(os.path.normpath(Path(path).expanduser().absolute())) for path in paths]
+    try:
+        root = Path(os.path.commonpath([place.parent for place in places]))
+    except ValueError:  # They are on different drives.
+        root = None
+    top = root.name if root else ""
+    files: list[File] = []
+    for given, place in zip(paths, places, strict=True):
+        name = (place.relative_to(root) if root else place).as_posix()
+        if place.is_dir():
+            found = _walk(place, f"{name}/", top, {place.resolve()}, omissions)
+            files += sorted(found, key=lambda file: file.name.split("/"))
+        elif place.exists():
+            files.append(_file(str(place), name, top))
+        else:
+            raise InputError(f"No such file or folder: {os.fspath(given)!r}.")
+    return files
+
+
+def _walk(
+    folder: Path, prefix: str, top: str, above: set[Path], omissions: Omissions
+) -> Iterator[File]:
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError as error:
+        raise InputError(f"The folder {folder} cannot be read: {error.strerror}.") from None
+    for entry in entries:
+        name = prefix + entry.name
+        if _is_hidden(entry.name):
+            omissions.add(_SKIPPED, "item", _label(name))
+        elif entry.is_dir():
+            real = Path(entry).resolve()
+            if real not in above:  # A link back up holds nothing new.
+                yield from _walk(Path(entry), f"{name}/", top, above | {real}, omissions)
+        elif format_of(entry.name) and (entry.is_file() or entry.is_symlink()):
+            yield _file(entry.path, name, top)
+        else:
+            omissions.add(_SKIPPED, "item", _label(name))
+
+
+def _matches(pattern: Path, omissions: Omissions) -> list[File]:
+    first = next((at for at, part in enumerate(pattern.parts) if _WILDCARD.search(part)), None)
+    if first is None or "\0" in str(pattern):
+        return []
+    root, tail = Path(*pattern.parts[:first]), str(Path(*pattern.parts[first:]))
+    top = _folder_name(root)
+    any_kind = pattern.name.endswith("*") and not pattern.name.strip("*.")
+    files: dict[str, File] = {}
+    for match in glob.glob(tail, root_dir=root, recursive=True):  # noqa: PTH207
+        path, name = root / match, Path(match).as_posix()
+        if any(map(_is_hidden, name.split("/"))):
+            omissions.add(_SKIPPED, "item", _label(name))
+        elif path.is_dir():
+            if "**" not in tail:
+                found = _walk(path, f"{name}/", top, {path.resolve()}, omissions)
+                files.update((file.name, file) for file in found)
+        elif any_kind and not format_of(name):
+            omissions.add(_SKIPPED, "item", _label(name))
+        else:
+            files[name] = _file(str(path), name, top)
+    return list(files.values())
+
+
+def _file(path: str, name: str, top: str) -> File:
+    try:
+        size = os.path.getsize(path)  # noqa: PTH202 - a `Path` for each of many files is slow.
+    except OSError:  # Opening it will give the reason.
+        size = 0
+    name = _label(name)
+    return File(
+        name, name.rpartition("/")[0] or top, format_of(name), size, partial(open, path, "rb")
+    )
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith((".", "~$")) or name == "__MACOSX"
+
+
+def _folder_name(folder: Path) -> str:
+    return _label(Path(os.path.normpath(folder.absolute())).name) or "/"
+
+
+def _label(name: str) -> str:
+    return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())
+
+
+def _standard_input() -> AbstractContextManager[IO[bytes]]:
+    if not hasattr(sys.stdin, "buffer"):
+        raise InputError("There is no standard input to read. Name a file instead of '-'.")
+    return nullcontext(sys.stdin.buffer)
+
+
+def _not_found(given: str) -> InputError:
+    shown = given if len(given) <= 200 else given[:200] + "…"
+    what = "No file matches" if _WILDCARD.search(given) else "No such file or folder:"
+    return InputError(
+        f"{what} {shown!r}. A source is a file, a folder, a glob, '-' or 'sample:python'. "
+        "To pass the text itself, pipe it to '-' or, in Python, put it in a list: [text]."
+    )
