@@ -59,7 +59,7 @@ def _log_probability(a: Floats, b: Floats, c: Floats, d: Floats) -> Floats:
     total = a + b + c + d
     above = sum(map(_stirling_remainder, (a + b, c + d, a + c, b + d)))
     below = sum(map(_stirling_remainder, (a, b, c, d, total)))
-    return above - below - Pairs(a, a + b, a + c, total, tests=1).deviance
+    return np.asarray(above - below - Pairs(a, a + b, a + c, total, tests=1).deviance)
 
 
 def _stirling_remainder(n: Floats) -> Floats:
@@ -67,7 +67,7 @@ def _stirling_remainder(n: Floats) -> Floats:
     large = np.maximum(n, _STIRLING_FROM)
     square = 1 / (large * large)
     series = (1 / 12 - square * (1 / 360 - square * (1 / 1260 - square / 1680))) / large
-    remainder = np.log(2 * np.pi * large) / 2 + series
+    remainder: Floats = np.log(2 * np.pi * large) / 2 + series
     small = n < _STIRLING_FROM
     remainder[small] = _SMALL_REMAINDERS[n[small].astype(np.intp)]
     return remainder
@@ -95,7 +95,7 @@ def _integrated_ratios(a: Floats, b: Floats, c: Floats, d: Floats, slope: Floats
     end = 2 * _DEPTH / (np.sqrt(first**2 - 2 * _DEPTH * second) - first)
 
     def density(offset: Floats) -> Floats:
-        return np.exp(np.polyval(series, offset), dtype=np.float64)
+        return np.asarray(np.exp(np.polyval(series, offset)))
 
     nodes, weights = leggauss(_NODES)
     mean = sum(w / 2 * density(end * (x + 1) / 2) for x, w in zip(nodes, weights, strict=True))
