@@ -1,0 +1,95 @@
+"""Choosing a format for a result, and streaming the result out in it."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import BinaryIO
+
+import polars as pl
+
+from lexbits._errors import OptionError, StorageError, listing, unknown
+from lexbits.output.excel import write_xlsx
+from lexbits.output.parquet import write_parquet
+from lexbits.output.replacing import check_writable, is_stream, replacing
+from lexbits.output.text_formats import write_delimited, write_json
+
+_SEPARATORS = {"csv": ",", "tsv": "\t"}
+_BINARY = ("parquet", "xlsx")
+_FILE_FORMATS = (*_SEPARATORS, "json", *_BINARY)
+FORMATS = ("table", *_FILE_FORMATS)
+
+
+def choose_format(output: Path | None, format: str | None) -> str:
+    """The format that the options ask for. Call it before the work, to fail early.
+
+    With a ``format``, the file may have any name that does not promise another format.
+    """
+    chosen = None if format is None else format.lower()
+    if chosen is not None and chosen not in FORMATS:
+        raise unknown("format", format, FORMATS)
+    if output is None:
+        if chosen in _BINARY:
+            raise OptionError(
+                f"The format {chosen} is binary, so it cannot go to standard output. "
+                f"Name a file, as in -o result.{chosen}."
+            )
+        return chosen or "table"
+    check_writable(output)
+    extension = output.suffix.lower().removeprefix(".")
+    extensions = listing(f".{name}" for name in _FILE_FORMATS)
+    if chosen == "table":
+        raise OptionError(
+            f"--format table is for the terminal, and -o names the file {output}. "
+            f"Leave out --format and end the name in one of {extensions}; or leave out -o."
+        )
+    if extension in _FILE_FORMATS:
+        if chosen not in (None, extension):
+            raise OptionError(
+                f"--format {chosen} disagrees with the name {output}, which means {extension}. "
+                f"Leave out --format, or end the name in .{chosen}."
+            )
+        return extension
+    if chosen is None:
+        raise OptionError(
+            f"Cannot tell the format from the name {output}. "
+            f"End it in one of {extensions}, or give --format."
+        )
+    return chosen
+
+
+def write(batches: Iterable[pl.DataFrame], output: Path | None, format: str) -> None:
+    """Write one or more frames of the same schema as one table, to a file or standard output."""
+    if format not in _FILE_FORMATS:
+        raise unknown("file format", format, _FILE_FORMATS)
+    if output is None:
+        _write_standard_output(batches, format)
+        return
+    # Appending, since opening a redirected /dev/stdout afresh would empty the file behind it.
+    stream = is_stream(output)
+    with replacing(output) as path, path.open("ab" if stream else "wb") as file:
+        _write(batches, file, format, folder=None if stream else path.parent)
+
+
+def _write_standard_output(batches: Iterable[pl.DataFrame], format: str) -> None:
+    try:
+        sys.stdout.flush()
+        _write(batches, sys.stdout.buffer, format, folder=None)
+        sys.stdout.buffer.flush()
+    except (StorageError, BrokenPipeError):
+        raise
+    except OSError as error:
+        raise StorageError(f"Cannot write the result: {error.strerror or error}.") from error
+
+
+def _write(
+    batches: Iterable[pl.DataFrame], file: BinaryIO, format: str, folder: Path | None
+) -> None:
+    """``folder`` is the one that holds the file, or None for a stream."""
+    if format in _SEPARATORS:
+        write_delimited(batches, file, _SEPARATORS[format], bom=folder is not None)
+    elif format == "json":
+        write_json(batches, file)
+    elif format == "parquet":
+        write_parquet(batches, file, folder)
+    else:
+        write_xlsx(batches, file, folder)

@@ -1,0 +1,89 @@
+"""Writing a file so that a failure or an interruption leaves the old one whole."""
+
+import os
+import shutil
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from lexbits._errors import LexbitsError, StorageError
+
+
+def is_stream(path: Path) -> bool:
+    """Whether the path is a pipe, a device or an open descriptor, which cannot be replaced."""
+    try:
+        status = path.stat()
+    except OSError:
+        return False
+    if not stat.S_ISREG(status.st_mode):
+        return not stat.S_ISDIR(status.st_mode)
+    # A redirected /dev/stdout leads to an ordinary file, but the shell holds that file open.
+    links = (path, path.parent / path.readlink()) if path.is_symlink() else (path,)
+    return any(link.parent.resolve() == Path("/dev/fd").resolve() for link in links)
+
+
+def check_writable(path: Path) -> None:
+    """Raise a StorageError if it is already plain that the path cannot be written."""
+    with _storing(path):
+        if is_stream(path):
+            return
+        target = _behind_links(path)
+        folder = target.parent
+        if target.is_dir():
+            problem = "it is a folder. Give the name of a file"
+        elif not folder.is_dir():
+            problem = f"there is no folder {folder}. Create it first"
+        elif not os.access(folder, os.W_OK | os.X_OK):
+            problem = f"the folder {folder} is not writable. Choose another"
+        elif target.exists() and not os.access(target, os.W_OK):
+            problem = "the file is read-only. Choose another name"
+        else:
+            return
+    raise StorageError(f"Cannot write {path}: {problem}.")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield an empty file beside ``path``, with the same extension, that then takes its place.
+
+    The old file's permissions are kept, and a symbolic link still points at the result. A pipe
+    or a device is yielded itself. Any OSError but a closed pipe becomes a StorageError.
+    """
+    check_writable(path)
+    with _storing(path):
+        if is_stream(path):
+            yield path
+            return
+        target = _behind_links(path)
+        temporary = target.with_name(f".lexbits-{os.urandom(6).hex()}{path.suffix}")
+        try:
+            # A new file follows the umask; a private one must not be readable meanwhile.
+            temporary.touch(0o600 if target.exists() else 0o666, exist_ok=False)
+            yield temporary
+            with temporary.open("rb+") as file:
+                os.fsync(file.fileno())
+            # There may be no old file, and some file systems have no permissions to set.
+            with suppress(OSError):
+                shutil.copymode(target, temporary)
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+
+
+def _behind_links(path: Path) -> Path:
+    # Path.resolve raises RuntimeError on a loop of links before Python 3.13.
+    return Path(os.path.realpath(path))
+
+
+@contextmanager
+def _storing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (LexbitsError, BrokenPipeError):
+        raise
+    except OSError as error:
+        raise StorageError(
+            f"Cannot write {path}: {error.strerror or error}. "
+            "Check that the disk has room and that no other program has the file open."
+        ) from error

@@ -1,0 +1,172 @@
+"""Tables and concordances for a terminal, as plain strings with no final line break.
+
+They are laid out here because ``rich.table`` takes five times as long to import as ``rich.cells``,
+and cuts numbers short when a table is too wide.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import polars as pl
+from rich.cells import cell_len
+
+from lexbits._errors import listing
+from lexbits._notes import counted
+from lexbits.output.cells import crop, pad, printable, wrap
+from lexbits.output.digits import format_floats
+from lexbits.output.text_formats import as_text
+
+__all__ = ["DIM_MARK", "printable", "render_concordance", "render_table"]
+
+DIM_MARK = "~"
+
+_GAP = "  "
+_BOLD, _FAINT, _HIGHLIGHT = "1", "2", "1;36"
+_LABELS = {"doc", "group", "group1", "group2", "year"}  # The year 2020 is not 2,020.
+_LEAST_TEXT = 20  # Columns are dropped before a table's text gets narrower than this.
+_LEAST_LABEL = 8
+_SPACES_IN_A_SENTENCE = 6  # More than any term has.
+_WIDTH_FOR_POSITION = 100
+_LINE_BREAKS = re.compile(r"[\t\n\r\f\v\x85\u2028\u2029]+")
+
+
+@dataclass
+class _Column:
+    header: str
+    cells: list[str]
+    numeric: bool
+    wraps: bool
+    width: int = 0
+
+    def natural(self) -> int:
+        return max(map(cell_len, [self.header, *self.cells]))
+
+    def least(self, text: int) -> int:
+        """The narrowest that it may get, if text can be cropped to ``text`` cells."""
+        digits = max(map(len, self.cells), default=0) if self.numeric else 0
+        return max(digits, min(self.natural(), text))
+
+    def line(self, text: str, *, keep_end: bool = False) -> str:
+        return pad(crop(text, self.width, keep_end=keep_end), self.width, right=self.numeric)
+
+    def lines(self, row: int) -> list[str]:
+        texts = wrap(self.cells[row], self.width) if self.wraps else [self.cells[row]]
+        return [self.line(text) for text in texts]
+
+
+def render_table(
+    frame: pl.DataFrame,
+    total: int,
+    *,
+    columns: Sequence[str] | None = None,
+    width: int = 80,
+    colour: bool = False,
+    dim: Sequence[bool] | None = None,
+) -> str:
+    """The frame's rows, out of ``total``, as a table that fits ``width``.
+
+    Rows for which ``dim`` is true are faint, and start with ``DIM_MARK``.
+    """
+    faint = [False] * frame.height if dim is None else list(dim)
+    margin = " " * (len(DIM_MARK) + 1) if any(faint) else ""
+    names = frame.columns if columns is None else columns
+    wanted = [_column(frame.get_column(name), label=name in _LABELS) for name in names]
+    shown = _fit(wanted, width - len(margin), _LEAST_TEXT)
+    lines = [_styled(margin + _GAP.join(c.line(c.header) for c in shown), _BOLD, colour)]
+    if frame.height:
+        lines.append(_styled(margin + _GAP.join("─" * c.width for c in shown), _FAINT, colour))
+    for row in range(frame.height if shown else 0):
+        cells = [column.lines(row) for column in shown]
+        for depth in range(max(map(len, cells))):
+            lead = f"{DIM_MARK} " if faint[row] and depth == 0 else margin
+            parts = (
+                cell[depth] if depth < len(cell) else column.line("")
+                for column, cell in zip(shown, cells, strict=True)
+            )
+            lines.append(_styled(lead + _GAP.join(parts), _FAINT, colour and faint[row]))
+    return "\n".join(lines + _footer(frame.height, total, wanted[len(shown) :], width, colour))
+
+
+def render_concordance(
+    frame: pl.DataFrame, total: int, *, width: int = 80, colour: bool = False
+) -> str:
+    """The frame's lines, out of ``total``, with every match starting in the same screen column.
+
+    ``position`` shows only on a wide screen, since the context is worth more to a reader.
+    """
+    parts = ("left", "match", "right")
+    hidden = parts if width >= _WIDTH_FOR_POSITION else (*parts, "position")
+    wanted = [_column(column, label=True) for column in frame if column.name not in hidden]
+    shown = _fit(wanted, min(width * 2 // 5, 20 * len(wanted)), _LEAST_LABEL)
+    room = width - sum(column.width + len(_GAP) for column in shown)
+    rows = [
+        [printable(_LINE_BREAKS.sub(" ", text or "")) for text in row]
+        for row in frame.select(parts).iter_rows()
+    ]
+    widest_match = max((cell_len(match) for _, match, _ in rows), default=0)
+    widest_left = max((cell_len(left) for left, _, _ in rows), default=0)
+    before = min(widest_left, (room - min(widest_match, room * 2 // 3)) // 2)
+
+    header = "".join(column.line(column.header) + _GAP for column in shown)
+    lines = [_styled(header + " " * before + crop("match", room - before), _BOLD, colour)]
+    if rows:
+        rule = _GAP.join("─" * length for length in [*(c.width for c in shown), room])
+        lines.append(_styled(rule, _FAINT, colour))
+    for row, (left, match, right) in enumerate(rows):
+        # File names differ at their ends, other labels at their starts.
+        labels = "".join(c.line(c.cells[row], keep_end=c.header == "doc") + _GAP for c in shown)
+        left = pad(crop(left, before, keep_end=True), before, right=True)
+        match = crop(match, room - before)
+        right = crop(right, room - before - cell_len(match))
+        lines.append((labels + left + _styled(match, _HIGHLIGHT, colour) + right).rstrip(" "))
+    return "\n".join(lines + _footer(frame.height, total, wanted[len(shown) :], width, colour))
+
+
+def _column(values: pl.Series, *, label: bool) -> _Column:
+    numeric = values.dtype.is_numeric()
+    if label or not numeric:
+        cells = [printable(text or "") for text in as_text(values)]
+    elif values.dtype.is_integer():
+        cells = ["" if value is None else f"{value:,}" for value in values]
+    else:
+        cells = format_floats(values.cast(pl.Float64).to_list())
+    sentences = any(cell.count(" ") >= _SPACES_IN_A_SENTENCE for cell in cells)
+    wraps = values.name == "meaning" or (sentences and values.name != "term")
+    return _Column(printable(values.name), cells, numeric, wraps)
+
+
+def _fit(columns: list[_Column], width: int, least_text: int) -> list[_Column]:
+    """The leading columns that fit, with their widths set."""
+    shown = []
+    spare = width + len(_GAP)
+    for column in columns:
+        column.width = column.least(max(1, min(least_text, width)))
+        if column.width + len(_GAP) > spare:
+            break
+        spare -= column.width + len(_GAP)
+        shown.append(column)
+    # Cropping loses text and wrapping does not, so wrapped columns take only what is left.
+    for wraps in (False, True):
+        short = sorted((c for c in shown if c.wraps == wraps), key=lambda c: c.natural() - c.width)
+        for served, column in enumerate(short):
+            extra = min(column.natural() - column.width, spare // (len(short) - served))
+            column.width += extra
+            spare -= extra
+    return shown
+
+
+def _footer(rows: int, total: int, dropped: list[_Column], width: int, colour: bool) -> list[str]:
+    count = counted(total, "row")
+    if rows < total:
+        count = f"{rows:,} of {count}; see more with --top N, or save all with -o FILE"
+    lines = wrap(count, width)
+    if dropped:
+        names = listing((column.header for column in dropped), most=8)
+        lines = wrap(f"No room for {names}; -o FILE holds every column", width) + lines
+    return [""] * bool(rows) + [_styled(line, _FAINT, colour) for line in lines]
+
+
+def _styled(text: str, code: str, colour: bool) -> str:
+    text = text.rstrip(" ")
+    return f"\x1b[{code}m{text}\x1b[0m" if colour else text

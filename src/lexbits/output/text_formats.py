@@ -1,0 +1,83 @@
+"""CSV, TSV and JSON, as UTF-8.
+
+The bytes pass through Python's own file object, since Polars would report a closed pipe as a
+plain OSError.
+"""
+
+import codecs
+import io
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO
+
+import polars as pl
+
+_ROWS_AT_ONCE = 100_000
+_FORMULA = r"^[=+\-@\t\r]"
+_SIGNED_NUMBER = r"^[+-]\.?[0-9][0-9.,]*([eE][+-]?[0-9]+)?%?$"
+
+
+def as_text(column: pl.Series) -> pl.Series:
+    """A column as strings, with the items of a list joined by commas."""
+    if isinstance(column.dtype, pl.List | pl.Array):
+        return column.cast(pl.List(pl.String)).list.join(", ")
+    if column.dtype.is_nested() or column.dtype in (pl.Duration, pl.Binary, pl.Object):
+        texts = [None if value is None else str(value) for value in column.to_list()]
+        return pl.Series(column.name, texts, pl.String)
+    return column.cast(pl.String)
+
+
+def write_delimited(
+    batches: Iterable[pl.DataFrame], file: BinaryIO, separator: str, *, bom: bool
+) -> None:
+    """Write CSV or TSV in which a spreadsheet finds no formula. Excel needs the ``bom``."""
+
+    def emit(frame: pl.DataFrame) -> None:
+        buffer = io.BytesIO()
+        frame.write_csv(buffer, separator=separator, include_header=False)
+        file.write(buffer.getbuffer())
+
+    for number, batch in enumerate(batches):
+        if number == 0:
+            file.write(codecs.BOM_UTF8 if bom else b"")
+            emit(_inert(pl.Series(batch.columns)).to_frame().transpose())
+        for rows in batch.iter_slices(_ROWS_AT_ONCE):
+            emit(pl.DataFrame([_inert(column) for column in rows]))
+
+
+def _inert(column: pl.Series) -> pl.Series:
+    if column.dtype.is_numeric():
+        return column
+    text = as_text(column)
+    runs = text.str.contains(_FORMULA)
+    if not runs.any():
+        return text
+    runs &= ~text.str.contains(_SIGNED_NUMBER)
+    return ("'" + text).zip_with(runs, text).alias(column.name)
+
+
+def write_json(batches: Iterable[pl.DataFrame], file: BinaryIO) -> None:
+    """Write an array of objects, a row to a line."""
+    file.write(b"[")
+    lead = b"\n"
+    for objects in _json_objects(batches):
+        file.write(lead)
+        file.write(objects.str.join(",\n").item().encode())
+        lead = b",\n"
+    file.write(b"\n]\n")
+
+
+def _json_objects(batches: Iterable[pl.DataFrame]) -> Iterator[pl.Series]:
+    for batch in batches:
+        for rows in batch.iter_slices(_ROWS_AT_ONCE):
+            members = pl.DataFrame({str(i): _json_member(column) for i, column in enumerate(rows)})
+            yield "{" + members.select(pl.concat_str(pl.all(), separator=",")).to_series() + "}"
+
+
+def _json_member(column: pl.Series) -> pl.Series:
+    """``"name":value`` for each row. Polars alone would write an infinity as null."""
+    encoded = column.to_frame().to_struct().struct.json_encode()
+    members = encoded.str.strip_prefix("{").str.strip_suffix("}")
+    if not column.dtype.is_float() or column.is_finite().all():
+        return members
+    spelled = column.cast(pl.String).str.replace("inf", "Infinity")
+    return members.zip_with(column.is_finite().fill_null(True), _json_member(spelled))
