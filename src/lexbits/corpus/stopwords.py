@@ -1,0 +1,104 @@
+"""Stop words: the bundled lists of function words, and users' own."""
+
+import os
+import re
+from collections.abc import Iterable
+from importlib.resources import files
+from pathlib import Path
+
+from lexbits._errors import InputError, OptionError, listing
+from lexbits._notes import note
+
+LANGUAGES = {
+    "de": "german",
+    "en": "english",
+    "es": "spanish",
+    "fr": "french",
+    "hi": "hindi",
+    "it": "italian",
+    "ja": "japanese",
+    "nl": "dutch",
+    "pt": "portuguese",
+    "ru": "russian",
+    "zh": "chinese",
+}
+
+_CODES = {name: code for code, name in LANGUAGES.items()}
+_TAG = re.compile(r"([a-z]{2})(?:[-_]han[st])?(?:[-_](?:[a-z]{2}|[0-9]{3}))?")
+# Snowball's lists start their comments with a bar. Inside a word, as in C#, neither sign does.
+_COMMENT = re.compile(r"(?:^|(?<=[\s,;]))[#|].*")
+_WORD = re.compile(r'[^\s,;"，、]+')
+
+
+def load_stopwords(spec: str | os.PathLike[str] | Iterable[str]) -> list[str]:
+    """The distinct stop words that ``spec`` gives, in order and with their case unchanged.
+
+    A string is a language (``pt``, ``pt-BR``, ``Portuguese``), a file, or several of these joined
+    by commas. A path is always a file. Any other iterable holds the words themselves.
+    """
+    if isinstance(spec, os.PathLike):
+        words = _read(Path(spec))
+    elif isinstance(spec, str):
+        names = [spec] if _is_file(spec) else [name.strip() for name in spec.split(",")]
+        words = [word for name in [*filter(None, names)] or [spec] for word in _named(name)]
+    else:
+        words = _given(spec)
+    return list(dict.fromkeys(words))
+
+
+def _named(name: str) -> list[str]:
+    tag = _TAG.fullmatch(name.lower())
+    code = tag[1] if tag else _CODES.get(name.lower())
+    if _is_file(name):
+        if code in LANGUAGES:
+            note(f"Stop words come from the file {name!r}, not from the bundled list of that name.")
+        return _read(Path(name))
+    if code not in LANGUAGES:
+        languages = listing(f"{code} ({name.title()})" for code, name in LANGUAGES.items())
+        raise OptionError(
+            f"The stop words {name!r} are neither a file nor a language with a list. Choose from: "
+            f"{languages}; or give a file with a word on each line (in Python, a list of words)."
+        )
+    return _parse((files("lexbits.corpus") / "stoplists" / f"{code}.txt").read_text("utf-8"))
+
+
+def _is_file(name: str) -> bool:
+    """Pipes count too. Unlike Path's methods, these do not raise on an overlong name."""
+    path = os.path.expanduser(name)  # noqa: PTH111
+    return os.path.exists(path) and not os.path.isdir(path)  # noqa: PTH110, PTH112
+
+
+def _read(path: Path) -> list[str]:
+    not_utf8 = f"The stop-word file {path} is not UTF-8 text. Save it as plain text in UTF-8."
+    try:
+        text = path.expanduser().read_text("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(not_utf8) from error
+    except OSError as error:
+        raise InputError(
+            f"Cannot read the stop-word file {path}: {error.strerror}. "
+            "Give a text file with a word on each line."
+        ) from error
+    if "\0" in text:
+        raise InputError(not_utf8)
+    words = _parse(text)
+    if not words:
+        raise InputError(
+            f"The stop-word file {path} has no words. Put one on each line; # starts a comment."
+        )
+    return words
+
+
+def _parse(text: str) -> list[str]:
+    return [word for line in text.splitlines() for word in _WORD.findall(_COMMENT.sub("", line))]
+
+
+def _given(words: Iterable[str]) -> list[str]:
+    items = list(words) if isinstance(words, Iterable) else [words]
+    for item in items:
+        if not isinstance(item, str):
+            raise OptionError(
+                f"Stop words must be strings, but {item!r} is of type {type(item).__name__}. "
+                "Give a language such as 'en', a file, or a list of words."
+            )
+    return [item.strip() for item in items if item.strip()]
