@@ -85,7 +85,7 @@ class _Parser:
     def _regular_rows(self, text: bytes) -> tuple[int, int]:
         """The bytes and lines of the whole rows, if all are well quoted and of the right width."""
         # Polars takes a chunk's first bytes for a signature of compression if they look like one.
-        if not self._separator.isascii() or text.startswith(b"x^"):
+        if not self._separator.isascii() or text.startswith((b"x^", b"x\x01", b"x\xda")):
             return 0, 0
         data = np.frombuffer(text, np.uint8)
         separator = ord(self._separator)

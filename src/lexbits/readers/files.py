@@ -126,9 +126,11 @@ def _file(path: str, name: str, top: str) -> File:
     except OSError:  # Opening it will give the reason.
         size = 0
     name = _label(name)
-    return File(
-        name, name.rpartition("/")[0] or top, format_of(name), size, partial(open, path, "rb")
-    )
+    return File(name, name.rpartition("/")[0] or top, format_of(name), size, partial(_open, path))
+
+
+def _open(path: str) -> IO[bytes]:
+    return open(path, "rb")  # noqa: PTH123
 
 
 def _is_hidden(name: str) -> bool:

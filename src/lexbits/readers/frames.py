@@ -34,6 +34,12 @@ def frame_chunks(source: Any) -> Iterator[pl.DataFrame] | None:
     return frame.iter_slices(_chunk_rows(frame)) if frame.height else iter([frame])
 
 
+def is_series(source: Any) -> bool:
+    """Whether a Polars, pandas or Arrow object is one column, not a table."""
+    # The class is asked, since a pandas frame has an attribute for each of its columns.
+    return hasattr(type(source), "dtype") or hasattr(type(source), "type")
+
+
 def lazy_chunks(table: pl.LazyFrame) -> Iterator[pl.DataFrame]:
     """The rows of a query, without holding them all."""
     probe = table.head(_PROBE_ROWS).collect()

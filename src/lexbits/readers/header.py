@@ -15,6 +15,7 @@ NO_SEPARATOR = "\x1f"  # For a file of one column, whose lines may hold any punc
 _SEPARATORS = ",;\t|"
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _SAMPLE_ROWS = 60
+_PREAMBLE_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,9 @@ def _rated(
     """The header under one separator, and how well the rows bear it out."""
     rows = _rows(opening, separator)
     widths = [_width(cells) for cells, _ in rows]
+    preamble = _preamble(rows, wanted)
     for at, (cells, lines) in enumerate(rows):
-        if widths[at] < 2:
+        if at < preamble or widths[at] < 2:
             continue
         named = any(names_text(cell, wanted) for cell in cells)
         if named or widths[at] >= median_low(widths[at:]):
@@ -69,6 +71,15 @@ def _rated(
                 return (named, share, widths[at]), Header(separator, cells, lines, at)
             return None
     return None
+
+
+def _preamble(rows: list[tuple[list[str], int]], wanted: str | None) -> int:
+    """How many rows, however wide, a blank line parts from the first to name a text column."""
+    for at, (cells, lines) in enumerate(rows[:_PREAMBLE_ROWS]):
+        if _width(cells) > 1 and any(names_text(cell, wanted) for cell in cells):
+            on_one_line = not any("\n" in cell for cell in cells)
+            return at if at and on_one_line and lines > rows[at - 1][1] + 1 else 0
+    return 0
 
 
 def _rows(opening: str, separator: str) -> list[tuple[list[str], int]]:

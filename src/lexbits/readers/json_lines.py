@@ -1,7 +1,7 @@
 """JSON Lines: an object a line."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import polars as pl
 
@@ -23,7 +23,7 @@ def read_json_lines(stream: Stream) -> Iterator[pl.DataFrame]:
         line += chunk.count(b"\n")
 
 
-def _parsed(chunk: bytes, found: dict[str, pl.DataType]) -> pl.DataFrame:
+def _parsed(chunk: bytes, found: Mapping[str, pl.DataType]) -> pl.DataFrame:
     # As strings, values keep their own spelling whatever type their neighbours have.
     schema = {
         key: pl.List(pl.String) if dtype in _TOKEN_LISTS else pl.String()

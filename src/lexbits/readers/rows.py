@@ -10,6 +10,8 @@ from lexbits.readers.omissions import Omissions
 from lexbits.readers.options import Reading
 from lexbits.readers.packing import Rows
 
+_SPELT_LIST = r"""(?s)\A\[["'].*["']\]\z"""
+
 
 class Tables:
     """Turns the tables of one source into documents, with one spelling for each column."""
@@ -47,6 +49,9 @@ class Tables:
                 others = [column.filter(kept) for column in others]
             if count := int(missing.sum()):
                 self._omissions.add("Found {} with no text", "document", name, count)
+            if texts.dtype == pl.String and (count := int(texts.str.contains(_SPELT_LIST).sum())):
+                wording = "Read {} as plain text, though spelt like a list of tokens"
+                self._omissions.add(wording, "document", name, count)
             if len(texts):
                 numbers = pl.int_range(done + 1, done + len(texts) + 1, eager=True)
                 ids = prefix + numbers.cast(pl.String)

@@ -22,7 +22,7 @@ _AREAS = {
     "traceback warnings timeit trace code cmd",
 }
 
-# A docstring opens a file or follows the colon of a definition. Parsing would take ten times longer.
+# A docstring opens a file or follows a definition's colon. Parsing would take far longer.
 _DOCSTRING = re.compile(r':\n\s*r?"""(.*?)"""', re.DOTALL)
 _MODULE_DOCSTRING = re.compile(r'(?:#.*\n|\n)*r?"""((?s:.*?))"""')
 _NOT_PROSE = re.compile(r">>>|::=|^\s*[-=*+|~]{3}|[|=]\s.*[|=]\s|Copyright", re.MULTILINE)

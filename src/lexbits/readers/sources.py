@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 import polars as pl
@@ -12,7 +12,7 @@ from lexbits._notes import progress
 from lexbits.readers import columns, formats
 from lexbits.readers.batch import Batch
 from lexbits.readers.files import File, find_files, listed_files
-from lexbits.readers.frames import frame_chunks, item_chunks
+from lexbits.readers.frames import frame_chunks, is_series, item_chunks
 from lexbits.readers.omissions import Omissions
 from lexbits.readers.options import Reading
 from lexbits.readers.packing import WHOLE_BYTES, Document, Rows, pack
@@ -72,7 +72,7 @@ def _parts(source: Any, reading: Reading, omissions: Omissions) -> Iterator[Docu
     if isinstance(source, str | os.PathLike):
         return _file_parts(find_files(source, omissions), reading, omissions)
     if (frames := frame_chunks(source)) is not None:
-        if len(getattr(source, "shape", "..")) > 1 and not hasattr(source, "type"):
+        if not is_series(source):
             return tables.documents(frames, "the data frame")
         return _single_column(frames, "the series", omissions)
     if not isinstance(source, Iterable) or isinstance(source, bytes | bytearray | Mapping):
@@ -81,7 +81,7 @@ def _parts(source: Any, reading: Reading, omissions: Omissions) -> Iterator[Docu
             "strings, lists of tokens, or a data frame."
         )
     items = iter(source)
-    head = [item for _, item in zip(range(1), items, strict=False)]
+    head = list(islice(items, 1))
     if head and isinstance(head[0], os.PathLike):
         paths = [*head, *items]
         if not all(isinstance(path, os.PathLike) for path in paths):
@@ -113,7 +113,8 @@ def _file_parts(
             else:
                 blocks = _read(file, kind.read, reading, omissions, advance)
                 parts = _document(blocks, {"doc": file.name, **origin}, omissions)
-            yield from omissions.until_broken(file.name, parts)
+            sound: Iterator[Document | Rows] = omissions.until_broken(file.name, parts)
+            yield from sound
 
 
 def _document(

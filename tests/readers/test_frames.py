@@ -1,0 +1,54 @@
+import pandas as pd
+import polars as pl
+import pytest
+
+from lexbits import _gaps
+from lexbits._errors import InputError
+from lexbits.readers import Reading, read_batches
+
+FRAME = pl.DataFrame({"text": ["a\r\nb", None, "c\0d"], "type": [1.0, 2.0, None]})
+
+
+@pytest.mark.parametrize("source", [FRAME, FRAME.lazy(), FRAME.to_pandas(), FRAME.to_arrow()])
+def test_frames(documents, source, caplog):
+    assert documents(source) == [
+        {"text": "a\nb", "doc": "1", "type": "1"},
+        {"text": "", "doc": "2", "type": "2"},
+        {"text": "c d", "doc": "3"},
+    ]
+    assert "1 document with no text" in caplog.text
+
+
+@pytest.mark.parametrize("kind", [list, iter, pl.Series, pd.Series])
+def test_sequences_keep_their_numbers(documents, kind):
+    rows = documents(kind(["a", None, "b"]))
+    assert [(row["doc"], row["text"]) for row in rows] == [("1", "a"), ("2", ""), ("3", "b")]
+
+
+def test_pandas_columns_of_mixed_types(documents):
+    frame = pd.DataFrame({"text": ["a", "b", "c"], 0: ["007", 2.0, None]})
+    assert [row.get("0") for row in documents(frame)] == ["007", "2", None]
+
+
+def test_token_lists():
+    (batch,) = read_batches([["", "a", "b"], [], ("c",)], Reading(), 1000)
+    first, later = _gaps.PARAGRAPH, _gaps.SPACE
+    assert batch.content.frame.rows() == [("a", first), ("b", later), ("c", first)]
+    assert batch.content.lengths.tolist() == [2, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        (["a\ud800"], "surrogate"),
+        ([["a\ud800"]], "surrogate"),
+        (["a", ["b"]], "Document 2"),
+        ([["a", 1]], "type int"),
+        ([b"a"], "type bytes"),
+        ({"a": "b"}, "type dict"),
+        (pl.DataFrame({"text": [[1]]}), "not text"),
+    ],
+)
+def test_what_is_not_text_is_refused(documents, source, message):
+    with pytest.raises(InputError, match=message):
+        documents(source)
