@@ -1,5 +1,7 @@
 """Excel workbooks, in which text stays text."""
 
+# mypy: disable-error-code="import-untyped"
+
 import io
 import math
 from collections.abc import Iterable
