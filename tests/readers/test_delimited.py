@@ -79,3 +79,8 @@ def test_a_cell_longer_than_a_chunk(table):
 def test_repeated_headers_are_numbered(table, caplog):
     assert table("t.csv", "a,text,a\n1,x,2\n") == [{"text": "x", "a": "1", "a_2": "2"}]
     assert "'a_2'" in caplog.text
+
+
+def test_a_first_row_that_looks_like_data_is_noted(table, caplog):
+    assert table("t.csv", "1,some words\n2,more words\n") == [{"text": "more words", "1": "2"}]
+    assert "first row of 1 table as its header" in caplog.text

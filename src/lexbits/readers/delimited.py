@@ -14,7 +14,7 @@ import polars as pl
 
 from lexbits import _limits
 from lexbits._errors import InputError
-from lexbits.readers.columns import distinct_names, name_key
+from lexbits.readers.columns import distinct_names, name_key, names_text
 from lexbits.readers.header import NO_SEPARATOR, Header, find_header
 from lexbits.readers.stream import Stream, line_chunks
 
@@ -65,6 +65,10 @@ class _Parser:
             raise InputError(f"{name}: a quote in the header is not closed. Close or remove it.")
         if header.titles:
             omissions.add("Skipped {} above the header", "line", name, header.titles)
+        named = any(names_text(cell, self._stream.reading.text_column) for cell in header.cells)
+        if not named and any(cell.strip().isdecimal() for cell in header.cells):
+            wording = "Took the first row of {} as its header, though it holds a number"
+            omissions.add(wording, "table", name)
         seen = set()
         for cell, given in zip(header.cells, self.schema, strict=False):
             if cell.strip() and name_key(cell) in seen:
