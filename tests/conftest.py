@@ -24,3 +24,20 @@ def data():
     if not folder:
         pytest.skip("LEXBITS_TEST_DATA is not set")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capsys):
+    """Run the command line in this process and in an empty folder; give status, output, notes."""
+    from lexbits._notes import logger
+    from lexbits.cli.app import Notes, application
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(logger, "handlers", [Notes()])
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stopped:
+            application([arguments[0]])([str(a) for a in arguments], prog_name="lexbits")
+        return (stopped.value.code, *capsys.readouterr())
+
+    return run

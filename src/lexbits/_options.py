@@ -1,0 +1,107 @@
+"""The options that several functions share. Each is also a flag: ``keep_case`` is --keep-case."""
+
+import numbers
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from os import PathLike
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, TypeVar, cast
+
+from lexbits._errors import OptionError, unknown
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Source: TypeAlias = Any
+"""A `Corpus`, or anything that `read` takes."""
+
+Sink: TypeAlias = "Callable[[Iterator[pl.DataFrame], int], None]"
+
+
+class Running(TypedDict, total=False):
+    """Where the work runs. None of these changes a result."""
+
+    jobs: int | None
+    memory: int | str | None
+    scheduler: Any
+    scratch: str | PathLike[str] | None
+    quiet: bool
+
+
+class Sourcing(Running, total=False):
+    """How a source becomes a corpus, and which of its documents are kept."""
+
+    text_column: str | None
+    split: str | int | None
+    encoding: str
+    encoding_errors: str
+    skip_bad: bool
+    remove: str | Sequence[str] | None
+    tokenizer: str | Callable[[str], Iterable[str]]
+    language: str
+    where: str | Sequence[str] | None
+    dedupe: bool
+
+
+class Matching(Sourcing, total=False):
+    """Which tokens count as the same word."""
+
+    keep_case: bool
+    stem: str | None
+    layer: str
+    pos: str | None
+
+
+class Writing(Matching, total=False):
+    """How many rows are wanted, and who takes them."""
+
+    top: int | None
+    sink: "Sink | None"
+
+
+class Listing(Writing, total=False):
+    """Which terms are listed."""
+
+    stopwords: str | PathLike[str] | Iterable[str] | None
+    min_documents: int
+
+
+Group = TypeVar("Group", bound=Mapping[str, object])
+
+
+def check_names(options: Mapping[str, object], group: type[Group]) -> None:
+    """Refuse a keyword argument that is not in the group."""
+    for name in options:
+        if name not in group.__annotations__:
+            raise unknown("option", name, group.__annotations__)
+
+
+def pick(options: Mapping[str, object], group: type[Group]) -> Group:
+    """The options that belong to a group and are set."""
+    names = group.__annotations__
+    return cast(Group, {k: v for k, v in options.items() if k in names and v is not None})
+
+
+def flag(name: str) -> str:
+    """The command line's spelling of an option."""
+    return "--" + name.replace("_", "-")
+
+
+def whole_number(name: str, value: object, least: int, most: int | None = None) -> int:
+    """The value of an option that must be a whole number in a range."""
+    if isinstance(value, numbers.Integral) and not isinstance(value, bool):
+        number = int(value)
+        if number >= least and (most is None or number <= most):
+            return number
+    span = f"of {least:,} or more" if most is None else f"from {least:,} to {most:,}"
+    raise OptionError(f"{flag(name)} must be a whole number {span}, not {value!r}.")
+
+
+def one_of(name: str, value: object, valid: Iterable[str]) -> str:
+    """The value of an option that must be one of a few names."""
+    if value not in (names := list(valid)):
+        raise unknown(f"{flag(name)} value", value, names)
+    return str(value)
+
+
+def as_list(value: str | Iterable[str] | None) -> list[str]:
+    """The values of an option that may be given once or several times."""
+    return [] if value is None else [value] if isinstance(value, str) else list(value)

@@ -1,0 +1,19 @@
+"""Ragged arrays as lengths and offsets."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def offsets_of(lengths: NDArray[Any]) -> NDArray[np.int64]:
+    """Where each run starts, then where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def expand(starts: NDArray[Any], lengths: NDArray[Any]) -> NDArray[np.int64]:
+    """The ranges ``start, start + 1, ...`` of the given lengths, end to end."""
+    offsets = offsets_of(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])

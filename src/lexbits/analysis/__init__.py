@@ -1,0 +1,1 @@
+"""One module a question: count, score, and return a frame."""

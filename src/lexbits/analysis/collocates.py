@@ -1,0 +1,77 @@
+"""What company does one word keep?"""
+
+from collections.abc import Iterator, Sequence
+from typing import Unpack
+
+import polars as pl
+
+from lexbits._options import Listing, Source
+from lexbits.analysis.ranking import deliver
+from lexbits.analysis.scoring import PUBLIC, Scorer, in_slices, word_columns, word_order
+from lexbits.analysis.study import Study, open_study
+from lexbits.counting.signatures import Signatures, signatures
+from lexbits.measures.association import ASSOCIATION
+from lexbits.measures.pairs import Pairs
+
+
+def collocates(
+    source: Source,
+    node: str | Sequence[str],
+    *,
+    left: int = 5,
+    right: int = 5,
+    measure: str | Sequence[str] = ("llr", "pmi", "log_dice"),
+    min_count: int = 5,
+    **options: Unpack[Listing],
+) -> pl.DataFrame:
+    """The words around a word or phrase, strongest first by the first measure.
+
+    The windows of all hits are merged, so that a position counts once.
+
+    Args:
+        source: A `Corpus`, or anything that `read` takes.
+        node: A query, which may use ``*`` and ``|``, or a list of literal tokens.
+        left: The words before the node that a window takes in.
+        right: The words after it.
+        measure: The measures, a column each.
+        min_count: List only words that occur at least this often in the windows.
+
+    Returns:
+        ``term``, ``count``, ``count1`` (positions in the windows), ``count2`` (the term in the
+        corpus), ``total``, ``expected`` and the measures.
+    """
+    scorer = Scorer(ASSOCIATION.select(measure))
+    with open_study(source, options) as study:
+        sieve = study.sieve(min_count)
+        slots = study.windows(study.query(node), left, right)
+        found = signatures(study.contents, study.lexicon, study.runner, slots, sieve)
+        if found.tallies[1].any():
+            study.explain_no_rows(found.funnel, sieve, "collocate")
+        else:
+            study.explain_no_hits(node)
+        return deliver(
+            _scored(study, found, scorer),
+            scorer.order | word_order(1),
+            lambda frame: frame.select(study.lexicon.text([frame["_word0"]]).alias("term"), PUBLIC),
+            study.runner,
+            study.options,
+        )
+
+
+def _scored(study: Study, found: Signatures, scorer: Scorer[Pairs]) -> Iterator[pl.DataFrame]:
+    lexicon = study.lexicon
+    in_hits, hits = found.tallies[0], int(found.tallies[1].sum())
+    elsewhere = lexicon.per_word(study.type_counts() - in_hits)
+    total = int(elsewhere.sum())
+    for block in in_slices(found):
+        shown, count = block[:, :1], block[:, 1]
+        count2 = elsewhere[shown if lexicon.stems is None else lexicon.stems.heads[shown]][:, 0]
+        pairs = Pairs(count, found.total, count2, total, found.funnel.frequent, hits)
+        yield pl.DataFrame(word_columns(shown) | {"count": count}).with_columns(
+            pl.repeat(found.total, len(block), dtype=pl.Int64, eager=True).alias("count1"),
+            pl.Series("count2", count2),
+            pl.repeat(total, len(block), dtype=pl.Int64, eager=True).alias("total"),
+            pl.Series("expected", pairs.expected),
+            *scorer.columns(pairs),
+        )
+    scorer.explain_nulls("The windows cover the whole corpus, or one word fills it.")

@@ -1,0 +1,67 @@
+"""Measures as columns, for every analysis that has them."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexbits._notes import counted, note
+from lexbits.measures.registry import Selected
+
+T = TypeVar("T")
+
+_ROWS_AT_ONCE = 1 << 16  # A measure's temporary arrays then stay in the cache.
+
+
+class Scorer(Generic[T]):
+    """Scores tables, and keeps count of the rows for which a measure is undefined."""
+
+    def __init__(self, measures: Sequence[Selected[T]]) -> None:
+        self._measures = measures
+        self._undefined: Counter[str] = Counter()
+
+    @property
+    def order(self) -> dict[str, bool]:
+        """The first measure, strongest first, then the count."""
+        return {self._measures[0].column: self._measures[0].descending, "count": True}
+
+    def columns(self, table: T) -> list[pl.Series]:
+        """A column a measure."""
+        columns = [pl.Series(m.column, m(table), nan_to_null=True) for m in self._measures]
+        self._undefined.update({column.name: column.null_count() for column in columns})
+        return columns
+
+    def explain_nulls(self, cause: str) -> None:
+        """Say which measures are missing for some rows."""
+        if missing := +self._undefined:
+            rows = ", ".join(f"{name} in {counted(n, 'row')}" for name, n in missing.items())
+            note(f"Undefined, and left empty: {rows}. {cause}")
+
+
+def in_slices(blocks: Iterable[NDArray[Any]]) -> Iterator[NDArray[Any]]:
+    """The rows of some arrays in slices of a size that is quick to score; at least one."""
+    waiting: list[NDArray[Any]] = []
+    for block in blocks:
+        for start in range(0, max(len(block), 1), _ROWS_AT_ONCE):
+            if sum(map(len, waiting)) >= _ROWS_AT_ONCE // 2:
+                yield np.concatenate(waiting)
+                waiting = []
+            waiting.append(block[start : start + _ROWS_AT_ONCE])
+    yield np.concatenate(waiting)
+
+
+def word_columns(words: NDArray[Any]) -> dict[str, NDArray[np.uint32]]:
+    """A column of word numbers for each place of a term. Sorting by them sorts by text."""
+    return {f"_word{place}": column.astype(np.uint32) for place, column in enumerate(words.T)}
+
+
+def word_order(size: int) -> dict[str, bool]:
+    """Those columns, ascending."""
+    return {f"_word{place}": False for place in range(size)}
+
+
+PUBLIC = pl.exclude("^_.*$")
+"""The columns of a block that belong in the result."""

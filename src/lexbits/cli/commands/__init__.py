@@ -1,0 +1,5 @@
+"""The commands, in the order of the help."""
+
+from lexbits.cli.commands import words
+
+COMMANDS = words.COMMANDS

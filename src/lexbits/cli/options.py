@@ -1,0 +1,76 @@
+"""The arguments and options that commands share, each declared once."""
+
+from pathlib import Path
+from typing import Any
+
+from lexbits.cli.command import Parameter
+
+_SOURCE_HELP = "A file, folder, glob, archive or index; - for standard input; or sample:python."
+SOURCE = Parameter("source", _SOURCE_HELP, list[str], "SOURCE")
+"""A shell may turn a glob into many arguments, so this takes them all."""
+ONE_SOURCE = Parameter("source", _SOURCE_HELP, str, "SOURCE")
+
+BY = Parameter("by", "The column that groups the documents; year:10 makes bins.", str, "COLUMN")
+LEFT = Parameter("left", "Words before the node.", int, "N", 5)
+RIGHT = Parameter("right", "Words after the node.", int, "N", 5)
+SEED = Parameter("seed", "The seed of the random draws.", int, "N", 0)
+
+
+def min_count(default: int) -> Parameter:
+    """--min-count, with a command's default."""
+    return Parameter("min_count", "List only terms that occur this often.", int, "N", default)
+
+
+def association_measure(default: str) -> Parameter:
+    """--measure, for the commands that score pairs."""
+
+    def describe() -> str:
+        from lexbits.measures.association import ASSOCIATION
+
+        names = ", ".join(ASSOCIATION.names)
+        return f"Measures, parted by commas; the first sorts the rows. Any of: {names}."
+
+    return Parameter("measure", describe, list[str], "NAME", default)
+
+
+SHARED = {
+    parameter.name: parameter
+    for parameter in (
+        Parameter("text_column", "The column of a table that holds the text.", str, "COLUMN"),
+        Parameter("split", "Cut documents into lines, paragraphs or so many words.", str, "UNIT"),
+        Parameter("encoding", "The encoding of the files.", str, "NAME", "utf-8"),
+        Parameter("encoding_errors", "strict, or replace bad bytes.", str, "MODE", "strict"),
+        Parameter("skip_bad", "Go on past broken files and lines, and count them.", bool),
+        Parameter("remove", "Take out what matches before counting; repeats.", list[str], "REGEX"),
+        Parameter("tokenizer", "icu, or whitespace for tokenised text.", str, "NAME", "icu"),
+        Parameter("language", "Picks abbreviations and elisions.", str, "LANG", "en"),
+        Parameter("where", 'Keep documents: party=D, "year>=1977"; repeats.', list[str], "TEST"),
+        Parameter("dedupe", "Drop documents that repeat an earlier one.", bool),
+        Parameter("keep_case", "Count The and the apart.", bool),
+        Parameter("stem", "Group the forms of a word; show the commonest.", str, "LANG"),
+        Parameter("layer", "word, or lemma in annotated text.", str, "NAME", "word"),
+        Parameter("pos", 'Parts of speech in annotated text, as "ADJ NOUN".', str, "TAGS"),
+        Parameter("stopwords", "List no term that starts or ends with one.", str, "LANG|FILE"),
+        Parameter("min_documents", "List only terms in so many documents.", int, "N", 1),
+        Parameter("jobs", "Threads; all cores if not given.", int, "N"),
+        Parameter(
+            "memory", "A budget such as 2GB; half of what is free if not given.", str, "SIZE"
+        ),
+        Parameter("scheduler", "Run on this Dask cluster.", str, "ADDRESS"),
+        Parameter("scratch", "The folder for temporary files.", Path, "DIR"),
+        Parameter("quiet", "No notes and no progress.", bool),
+        Parameter("top", "Only the first rows.", int, "N"),
+        Parameter("format", "table, csv, tsv or json.", str, "NAME"),
+        Parameter(
+            "output", "Write to .csv, .tsv, .json, .parquet or .xlsx.", Path, "FILE", short="-o"
+        ),
+    )
+}
+
+
+def names_of(group: Any) -> tuple[str, ...]:
+    """The shared options of one of the library's groups. Its sink is --format and -o here."""
+    names = set(group.__annotations__)
+    if "sink" in names:
+        names |= {"format", "output"}
+    return tuple(name for name in SHARED if name in names)

@@ -1,0 +1,93 @@
+"""Shards: runs of whole documents as packed tokens."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexbits._ranges import offsets_of
+from lexbits.runtime.store import Held, Stored, StoredFrame
+
+
+@dataclass(frozen=True)
+class Block:
+    """A shard's arrays, ready to read."""
+
+    tokens: NDArray[np.uint32]
+    """Each is a place in ``types`` and a gap; see `lexbits._gaps`."""
+    types: NDArray[np.uint32]
+    """The vocabulary's number for each of the shard's types. None occurs twice."""
+    starts: NDArray[np.int64]
+    """The first token of each document, then the number of tokens."""
+
+    def document_at(self, positions: NDArray[np.int64] | int) -> NDArray[np.intp]:
+        """The documents that hold these tokens."""
+        return np.asarray(np.searchsorted(self.starts, positions, "right") - 1)
+
+
+@dataclass(frozen=True)
+class Shard:
+    """Whole documents, in memory or on disk.
+
+    Types are numbered within the shard. That leaves room for the gap in four bytes whatever the
+    size of the vocabulary, keeps look-up tables in the cache, and lets workers tokenise alone.
+    """
+
+    tokens: Stored
+    types: Stored
+    starts: Stored
+    metadata: StoredFrame
+    size: int
+    documents: int
+    kept: NDArray[np.bool_] | None = None
+    """Which of the stored documents a filter has left; ``size`` and ``documents`` count those."""
+
+    def load(self) -> Block:
+        """The arrays of the documents that are kept."""
+        tokens, starts = self.tokens.load(), self.starts.load()
+        if self.kept is not None:
+            lengths = np.diff(starts)
+            tokens = Held(tokens[np.repeat(self.kept, lengths)]).load()
+            starts = Held(offsets_of(lengths[self.kept])).load()
+        return Block(tokens, self.types.load(), starts)
+
+    def table(self) -> pl.DataFrame:
+        """The metadata of the documents that are kept."""
+        frame = self.metadata.load()
+        return frame if self.kept is None else frame.filter(self.kept)
+
+    def select(self, wanted: NDArray[np.bool_]) -> "Shard":
+        """The shard with only some of its documents. Nothing is copied."""
+        if wanted.all():
+            return self
+        lengths = np.diff(self.starts.load())
+        kept = np.ones(len(lengths), bool) if self.kept is None else self.kept.copy()
+        kept[kept.nonzero()] = wanted
+        return replace(self, kept=kept, size=int(lengths[kept].sum()), documents=int(kept.sum()))
+
+
+@dataclass(frozen=True)
+class Span:
+    """The tokens of a shard that one task answers for. It may read those around them."""
+
+    shard: Shard
+    first_document: int
+    """The corpus's number for the shard's first document."""
+    start: int
+    stop: int
+
+
+def spans_of(shards: Sequence[Shard], most_tokens: int | None = None) -> list[Span]:
+    """Spans that cover the shards, in order, each shard in equal parts."""
+    spans = []
+    first_document = 0
+    for shard in shards:
+        parts = max(1, -(-shard.size // most_tokens)) if most_tokens else 1
+        spans += [
+            Span(shard, first_document, shard.size * i // parts, shard.size * (i + 1) // parts)
+            for i in range(parts)
+        ]
+        first_document += shard.documents
+    return spans

@@ -1,0 +1,1 @@
+"""Exact counts: a function of one span of a shard, and a merge."""

@@ -1,0 +1,152 @@
+"""Counting the terms in any kind of slot: each span on its own, then partition by partition."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexbits.corpus.corpus import Contents
+from lexbits.corpus.lexicon import Lexicon
+from lexbits.corpus.shard import Span, spans_of
+from lexbits.counting import exchange
+from lexbits.counting.exchange import Partition, Piece
+from lexbits.counting.grouping import group, scatter
+from lexbits.counting.slots import Counts, Slots
+from lexbits.counting.terms import Layout, Terms
+from lexbits.runtime.runner import Runner
+from lexbits.runtime.store import Store, Stored
+
+R = TypeVar("R")
+
+_SHARE_OF_MEMORY = 0.12
+_ROWS_A_SPAN = 1 << 21
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Counted spans, waiting to be merged."""
+
+    runner: Runner
+    layout: Layout
+    pieces: list[Piece]
+    bits: int
+    total: int
+    """The number of slots."""
+    tallies: Counts
+    """The slots' two tallies for each type of the vocabulary."""
+    sizes: Counts
+    """The slots in each document, if the count is by document."""
+    store: Store
+
+    @property
+    def rows_a_task(self) -> int:
+        """How many rows a merger may hold."""
+        return self.runner.budget.rows(self.layout.working_bytes)
+
+    def merge(self, function: Callable[[Terms], R]) -> Iterator[R]:
+        """A function's result on each partition of the terms; there is at least one.
+
+        The function runs in a worker, so it must be picklable.
+        """
+        runs = exchange.bucket_runs([self.pieces], self.rows_a_task)
+        parts = exchange.partitions(self.pieces, runs, self.layout.columns)
+        yield from self.runner.map(partial(_merge, self.layout, function), parts, "Merging")
+        self.release()
+
+    def release(self) -> None:
+        """Free the pieces."""
+        self.pieces.clear()
+        self.store.close()
+
+
+def tally(
+    contents: Contents,
+    lexicon: Lexicon,
+    runner: Runner,
+    slots: Slots,
+    *,
+    by_document: bool = False,
+    places: tuple[int, ...] | None = None,
+    bits: int | None = None,
+) -> Tally:
+    """Count the terms in the slots of a corpus; ``places`` picks and orders a slot's words."""
+    heads = None if lexicon.stems is None else runner.share(lexicon.stems.heads)
+    layout = Layout(slots.size if places is None else len(places), heads is not None, by_document)
+    rows = runner.budget.rows(layout.working_bytes)
+    bits = bits or exchange.bits_for(contents.size * slots.most_a_token, rows)
+    spans = spans_of(contents.shards, max(min(rows, _ROWS_A_SPAN) // slots.most_a_token, 1))
+    store = runner.store(_SHARE_OF_MEMORY)
+    work = partial(_count, slots, layout, places, heads, bits, store)
+
+    pieces, total = [], 0
+    tallies = np.zeros((2, len(lexicon.forms)), np.int64)
+    sizes = np.zeros(contents.documents if by_document else 0, np.int64)
+    for done in runner.map(work, spans, "Counting"):
+        pieces.append(done.piece)
+        total += done.total
+        for whole, part in zip(tallies, done.tallies, strict=True):
+            np.add.at(whole, done.types, part)
+        sizes[done.first_document : done.first_document + len(done.sizes)] += done.sizes
+    return Tally(runner, layout, pieces, bits, total, tallies, sizes, store)
+
+
+def document_sizes(contents: Contents, runner: Runner, slots: Slots) -> Counts:
+    """The number of slots in each document."""
+    spans = spans_of(contents.shards, max(runner.budget.rows(40) // slots.most_a_token, 1))
+    sizes = np.zeros(contents.documents, np.int64)
+    for span, part in zip(spans, runner.map(partial(_sizes, slots), spans), strict=True):
+        sizes[span.first_document : span.first_document + len(part)] += part
+    return sizes
+
+
+def _sizes(slots: Slots, span: Span) -> Counts:
+    return np.bincount(slots.find(span.shard.load(), span.start, span.stop).rows[:, -1])
+
+
+@dataclass(frozen=True)
+class _Counted:
+    piece: Piece
+    total: int
+    types: NDArray[np.uint32]
+    tallies: Counts
+    first_document: int
+    sizes: Counts
+
+
+def _count(
+    slots: Slots,
+    layout: Layout,
+    places: tuple[int, ...] | None,
+    heads: Stored | None,
+    bits: int,
+    store: Store,
+    span: Span,
+) -> _Counted:
+    block = span.shard.load()
+    found = slots.find(block, span.start, span.stop)
+    rows, types, tallies = found.rows, block.types, found.tallies
+    if span.stop - span.start < len(types):  # A small part of a huge document.
+        used = np.flatnonzero(tallies.any(axis=0))
+        types, tallies = types[used], tallies[:, used]
+    if places is not None:
+        rows = rows.take([*places, -1], axis=1)
+    if heads is not None:
+        rows = np.hstack([heads.load()[rows[:, :-1]], rows])
+    sizes = np.bincount(rows[:, -1]) if layout.by_document else np.empty(0, np.int64)
+
+    rows, offsets = scatter(rows, layout.hashed, bits, exchange.FINDER_SALT)
+    numbers, firsts = group(rows, layout.columns - 1, offsets)
+    distinct = rows.take(firsts, axis=0)
+    if layout.by_document:
+        distinct[:, -1] += span.first_document
+        distinct = np.hstack([distinct, distinct[:, :1]])
+    distinct[:, -1] = np.bincount(numbers, minlength=len(firsts))
+    piece = Piece(store.keep(distinct), np.searchsorted(firsts, offsets).astype(np.uint32))
+    return _Counted(piece, len(rows), types, tallies, span.first_document, sizes)
+
+
+def _merge(layout: Layout, function: Callable[[Terms], R], partition: Partition) -> R:
+    return function(Terms(layout, partition.gather()))

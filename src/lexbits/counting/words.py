@@ -1,0 +1,124 @@
+"""Single words: their counts, and their spread over documents. No exchange is needed."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexbits._gaps import GAP_BITS
+from lexbits._kernels import kernel
+from lexbits.corpus.corpus import Contents
+from lexbits.corpus.shard import Shard
+from lexbits.counting.slots import Codes, Counts, Tokens
+from lexbits.runtime.runner import Runner
+from lexbits.runtime.store import Stored
+
+
+def type_counts(contents: Contents, runner: Runner) -> Counts:
+    """How often each type of the vocabulary occurs."""
+    if "type_counts" not in contents.cache:
+        counts = np.zeros(len(contents.vocabulary.folding().codes.load()), np.int64)
+        for types, part in runner.map(_count_types, contents.shards, "Counting"):
+            np.add.at(counts, types, part)
+        contents.cache["type_counts"] = counts
+    return np.asarray(contents.cache["type_counts"])
+
+
+def _count_types(shard: Shard) -> tuple[NDArray[np.uint32], Counts]:
+    block = shard.load()
+    return block.types, _histogram(block.tokens, len(block.types))
+
+
+@kernel
+def _histogram(tokens: Tokens, size: int) -> Counts:
+    counts = np.zeros(size, np.int64)
+    for token in tokens:
+        counts[np.uint32(token >> GAP_BITS)] += 1
+    return counts
+
+
+@dataclass(frozen=True)
+class Spread:
+    """How each word is spread.
+
+    A document is *rich* in a word if its share of the word exceeds its share of all words. Sums
+    over those documents give Gries's DP, and being whole numbers they do not depend on the shards.
+    """
+
+    documents: Counts
+    rich_count: Counts
+    rich_words: Counts
+
+
+def spread(contents: Contents, runner: Runner, codes: Codes, counts: Counts) -> Spread:
+    """The spread of every word, given each type's word and each word's count."""
+    work = partial(
+        _spread_in_shard, runner.share(codes), runner.share(counts / max(counts.sum(), 1))
+    )
+    sums = np.zeros((len(counts), 3), np.int64)
+    for words, part in runner.map(work, contents.shards, "Counting"):
+        _add_rows(sums, words, part)
+    return Spread(*sums.T)
+
+
+def _spread_in_shard(codes: Stored, rates: Stored, shard: Shard) -> tuple[Codes, Counts]:
+    block = shard.load()
+    local, words = _renumber(codes.load().take(block.types))
+    return words, _spread(block.tokens, block.starts, local, rates.load().take(words))
+
+
+@kernel
+def _add_rows(sums: Counts, rows: Codes, part: Counts) -> None:
+    for row in range(len(rows)):
+        for column in range(3):
+            sums[rows[row], column] += part[row, column]
+
+
+@kernel
+def _renumber(codes: Codes) -> tuple[NDArray[np.uint32], Codes]:
+    """A number from 1 for each type's word, 0 if it is none; and the words so numbered."""
+    size = 2
+    while size < 2 * len(codes):
+        size *= 2
+    slots = np.zeros(size, np.uint32)
+    local = np.zeros(len(codes), np.uint32)
+    words = np.empty(len(codes), np.int32)
+    count = 0
+    for at in range(len(codes)):
+        if codes[at] >= 0:
+            slot = codes[at] * 0x9E3779B1 >> 8 & size - 1
+            while slots[slot] and words[slots[slot] - 1] != codes[at]:
+                slot = slot + 1 & size - 1
+            if not slots[slot]:
+                words[count] = codes[at]
+                count += 1
+                slots[slot] = count
+            local[at] = slots[slot]
+    return local, words[:count]
+
+
+@kernel
+def _spread(
+    tokens: Tokens, starts: Counts, local: NDArray[np.uint32], rates: NDArray[np.float64]
+) -> Counts:
+    sums = np.zeros((len(rates), 3), np.int64)
+    here = np.zeros(len(rates) + 1, np.int64)
+    seen = np.empty(len(rates) + 2, np.uint32)
+    for document in range(len(starts) - 1):
+        distinct = np.uint64(0)
+        here[0] = 1  # So that punctuation is never new.
+        for token in tokens[starts[document] : starts[document + 1]]:
+            word = local[np.uint32(token >> GAP_BITS)]
+            seen[distinct] = word
+            distinct += np.uint64(here[word] == 0)
+            here[word] += 1
+        length = starts[document + 1] - starts[document] - (here[0] - 1)
+        for word in seen[:distinct]:
+            count, row = here[word], np.uint32(word - 1)
+            here[word] = 0
+            rich = count > length * rates[row]
+            sums[row, 0] += 1
+            sums[row, 1] += count * rich
+            sums[row, 2] += length * rich
+    return sums

@@ -1,0 +1,194 @@
+"""Arrays and frames that stay in memory while there is room, and go to files after that."""
+
+import mmap
+import shutil
+import tempfile
+import threading
+import uuid
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexbits._errors import StorageError
+
+
+class Stored(Protocol):
+    """An array, wherever it is. It can be sent to a worker."""
+
+    def load(self) -> NDArray[Any]:
+        """The array, read-only and maybe memory-mapped."""
+
+
+class StoredFrame(Protocol):
+    """A frame, wherever it is."""
+
+    def load(self) -> pl.DataFrame:
+        """The frame."""
+
+    def rows(self, start: int, stop: int) -> pl.DataFrame:
+        """Some of its rows."""
+
+
+@dataclass(frozen=True)
+class Held:
+    """An array in memory."""
+
+    array: NDArray[Any]
+
+    def load(self) -> NDArray[Any]:
+        # Kernels are compiled once for writable arrays and once for others: give them one kind.
+        view = self.array.view()
+        view.flags.writeable = False
+        return view
+
+    def read_rows(self, start: int, out: NDArray[Any]) -> None:
+        """Copy rows from ``start`` on into ``out``."""
+        out[:] = self.array[start : start + len(out)]
+
+
+@dataclass(frozen=True)
+class Filed:
+    """An array in a file of its bare bytes."""
+
+    path: str
+    dtype: str
+    shape: tuple[int, ...]
+
+    def load(self) -> NDArray[Any]:
+        return np.frombuffer(map_file(Path(self.path)), self.dtype).reshape(self.shape)
+
+    def read_rows(self, start: int, out: NDArray[Any]) -> None:
+        """Copy rows from ``start`` on into ``out``."""
+        with open(self.path, "rb", buffering=0) as file:  # noqa: PTH123 - called very often
+            file.seek(start * out.strides[0])
+            if file.readinto(out.data) != out.nbytes:
+                raise StorageError(f"The temporary file {self.path} has been cut short.")
+
+
+@dataclass(frozen=True)
+class HeldFrame:
+    """A frame in memory."""
+
+    frame: pl.DataFrame
+
+    def load(self) -> pl.DataFrame:
+        return self.frame
+
+    def rows(self, start: int, stop: int) -> pl.DataFrame:
+        return self.frame[start:stop]
+
+
+@dataclass(frozen=True)
+class FiledFrame:
+    """A frame in a Parquet file."""
+
+    path: str
+
+    def load(self) -> pl.DataFrame:
+        return pl.read_parquet(self.path, glob=False)
+
+    def rows(self, start: int, stop: int) -> pl.DataFrame:
+        return pl.scan_parquet(self.path, glob=False).slice(start, stop - start).collect()
+
+
+def map_file(path: Path) -> mmap.mmap | bytes:
+    """A file's bytes, without reading them."""
+    with path.open("rb") as file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if file.seek(0, 2) else b""
+
+
+class Store:
+    """Keeps up to ``room`` bytes in memory and the rest in a temporary folder of its own.
+
+    The folder goes when the store is closed or collected. A copy sent to a worker writes to the
+    same folder, keeps nothing in memory and removes nothing.
+    """
+
+    def __init__(self, room: int, parent: Path | None = None) -> None:
+        self._room = room
+        self._parent = parent
+        self._folder: str | None = None
+        self._lock = threading.Lock()
+        self._remove: Any = None
+
+    def __getstate__(self) -> str:
+        return self._path("")
+
+    def __setstate__(self, folder: str) -> None:
+        Store.__init__(self, 0)
+        self._folder = folder
+
+    def keep(self, array: NDArray[Any]) -> Held | Filed:
+        """Keep an array."""
+        if self._fits(array.nbytes):
+            return Held(array)
+        return self._write(iter([array]), array.dtype, array.shape)
+
+    def keep_parts(self, parts: Iterator[NDArray[Any]], dtype: Any, size: int) -> Held | Filed:
+        """Keep the flat array that ``parts`` make up, without holding it whole unless it fits."""
+        if not self._fits(size * np.dtype(dtype).itemsize):
+            return self._write(parts, dtype, (size,))
+        array, done = np.empty(size, dtype), 0
+        for part in parts:
+            array[done : done + len(part)] = part
+            done += len(part)
+        return Held(array)
+
+    def keep_frame(self, frame: pl.DataFrame) -> StoredFrame:
+        """Keep a frame."""
+        # Polars leaves the 16 bytes that point to each string out of its estimate.
+        if self._fits(int(frame.estimated_size()) + 16 * frame.height * frame.width):
+            return HeldFrame(frame)
+        with self._new_file() as path:
+            frame.write_parquet(path, compression="lz4", statistics=False, row_group_size=1 << 13)
+        return FiledFrame(path)
+
+    def discard(self, stored: Stored) -> None:
+        """Give back the room or the file of an array that this store kept."""
+        if isinstance(stored, Filed):
+            Path(stored.path).unlink()
+        elif isinstance(stored, Held):
+            self._fits(-stored.array.nbytes)
+
+    def close(self) -> None:
+        """Remove the files."""
+        if self._remove is not None:
+            self._remove()
+
+    def _fits(self, size: int) -> bool:
+        with self._lock:
+            fits = size <= self._room
+            self._room -= size if fits else 0
+            return fits
+
+    def _write(self, parts: Iterator[NDArray[Any]], dtype: Any, shape: tuple[int, ...]) -> Filed:
+        with self._new_file() as path, Path(path).open("wb") as file:
+            for part in parts:
+                file.write(np.ascontiguousarray(part, dtype).data)
+        return Filed(path, np.dtype(dtype).str, shape)
+
+    @contextmanager
+    def _new_file(self) -> Iterator[str]:
+        try:
+            yield self._path(uuid.uuid4().hex)
+        except (OSError, pl.exceptions.ComputeError) as error:
+            where = self._folder or self._parent or tempfile.gettempdir()
+            raise StorageError(
+                f"Cannot write temporary files in {where}: {error}. "
+                "Free some space, or name another folder with --scratch."
+            ) from error
+
+    def _path(self, name: str) -> str:
+        with self._lock:
+            if self._folder is None:
+                made = tempfile.mkdtemp(prefix="lexbits-", dir=self._parent)
+                self._folder = str(Path(made).resolve())
+                self._remove = weakref.finalize(self, shutil.rmtree, self._folder, True)
+        return str(Path(self._folder, name))

@@ -1,0 +1,102 @@
+"""Documents to packed tokens, with a small vocabulary of their own."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexbits._gaps import GAP_BITS, GAP_MASK
+from lexbits._ranges import expand, offsets_of
+from lexbits.tokenize import rules
+from lexbits.tokenize.interner import Bytes, Ids, Interner, bounds_between, padded, terminated
+from lexbits.tokenize.scanner import Scan, scan
+
+FIELD = "\x1f"
+"""Marks a type as given, not found: ``form␟`` in a token list, ``form␟lemma␟pos`` if annotated."""
+
+_BYTES_WORTH_A_PROCESS = 1 << 20
+# A line break between two characters of U+3000–U+9FFF (but the space) or U+FF00–U+FFBF.
+_WIDE = rb"(?:[\xe3-\xe9]..|\xef[\xbc-\xbe].)"
+_WRAP = re.compile(rb"\n(?=%s)(?<=%s\n)(?!\xe3\x80\x80)(?<!\xe3\x80\x80\n)" % (_WIDE, _WIDE))
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """Tokenised documents. Types are numbered in the order of ``types``."""
+
+    tokens: Ids
+    starts: NDArray[np.int64]
+    """The first token of each document, then the number of tokens."""
+    types: bytes
+    """The distinct tokens, each followed by NUL."""
+
+
+def unwrap(text: bytes) -> bytes:
+    """Take out the line breaks of hard-wrapped Chinese and Japanese, which fall inside words."""
+    wide = any(lead in text for lead in b"\xe3\xe4\xe5\xe6\xe7\xe8\xe9")
+    return _WRAP.sub(b"", text) if wide else text
+
+
+def encode_text(text: bytes, documents: int, language: str | None, processes: int = 1) -> Encoded:
+    """Tokenise NUL-terminated documents; with no language, only at white space.
+
+    A first token's gap is what stood before it, so a piece can be joined to the one before.
+    """
+    data = padded(text)
+    found = scan(data, documents, language)
+    types = Interner(1 << min(len(found.gaps).bit_length(), 17))
+    tokens = types.add(data, found.bounds)
+    tokens <<= GAP_BITS
+    tokens |= found.gaps
+    starts = np.append(0, found.ends[:, 0]).astype(np.int64)
+    if language is not None and len(found.hard):
+        more, lengths = _split_hard_chunks(data, found, types, language, processes)
+        tokens = np.insert(tokens, np.repeat(found.hard[:, 3], lengths).astype(np.int64), more)
+        before = offsets_of(lengths)
+        starts[1:] += before[found.ends[:, 1]]
+        # A chunk of invisible characters has no token, so its gap passes to the next one.
+        empty = np.flatnonzero(lengths == 0)
+        heirs = found.hard[empty, 3] + before[empty]
+        for heir, gap in zip(heirs, found.hard[empty, 2], strict=True):
+            if heir < len(tokens):
+                tokens[heir] = max(tokens[heir], tokens[heir] & ~np.uint32(GAP_MASK) | gap)
+    return Encoded(tokens, starts, types.text())
+
+
+def encode_tokens(frame: pl.DataFrame, lengths: NDArray[np.int64]) -> Encoded:
+    """Number tokens that are given: ``form``, ``gap``, and maybe ``lemma`` and ``pos``."""
+    fields = ["lemma", "pos"] if "lemma" in frame.columns else [pl.lit("")]
+    strings = frame.select(pl.concat_str("form", *fields, separator=FIELD)).to_series()
+    types = Interner()
+    tokens = types.add_terminated(terminated(strings)) << GAP_BITS | frame["gap"].to_numpy()
+    return Encoded(tokens.astype(np.uint32), offsets_of(lengths), types.text())
+
+
+def _split_hard_chunks(
+    data: Bytes, found: Scan, types: Interner, language: str, processes: int
+) -> tuple[Ids, NDArray[np.int64]]:
+    """The packed tokens of the hard chunks, and how many each has. ICU sees each only once."""
+    distinct = Interner()
+    chunks = distinct.add(data, np.ascontiguousarray(found.hard[:, :2]))
+    text = _split_chunks(distinct.text(), language, processes)
+
+    pieces = padded(text)
+    marks = np.flatnonzero((pieces[: len(text)] | 32) == 32)
+    ends_chunk = pieces[marks] == 0
+    ids = types.add(pieces, bounds_between(marks)[~ends_chunk])
+    edges = np.append(0, np.flatnonzero(ends_chunk) - np.arange(len(distinct)))
+
+    lengths = np.diff(edges)[chunks]
+    tokens = ids[expand(edges[chunks], lengths)] << GAP_BITS
+    tokens[offsets_of(lengths)[:-1][lengths > 0]] |= found.hard[lengths > 0, 2]
+    return tokens, lengths
+
+
+def _split_chunks(chunks: bytes, language: str, processes: int) -> bytes:
+    if processes == 1 or len(chunks) < _BYTES_WORTH_A_PROCESS:
+        return rules.split_chunks(chunks, language)
+    from lexbits._processes import in_process
+
+    return in_process(processes, rules.split_chunks, chunks, language)

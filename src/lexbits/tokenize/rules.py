@@ -1,0 +1,129 @@
+"""The definition of a token: ICU's word boundaries, tailored.
+
+Text is cut at white space into chunks, and each chunk is split on its own. `scanner` gives the
+same result faster for the chunks that it understands, and sends the others here.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from icu4py.breakers import WordBreaker
+
+from lexbits.tokenize.languages import Language, language
+
+SPACES = "\t\v\f\r\x1c\x1d\x1e\x1f \xa0\u1680\u202f\u205f\u3000\ufeff" + "".join(
+    map(chr, range(0x2000, 0x200C))
+)
+LINE_BREAKS = "\n\x85\u2028"
+PARAGRAPH_BREAK = "\u2029"
+HYPHENS = "-\u2010\u2011"
+# Soft hyphen, word joiner and direction marks: they change no word.
+INVISIBLE = "\xad\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069"
+# Thai, Lao, Myanmar, Khmer, kana and Han, as the inside of a character class.
+UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff66-\uff9f"
+    "\U00020000-\U0003ffff"
+)
+EMOTICON = r"[:;=]'?-?(?:\)+|\(+|[DPpO/|\]\[])|:3|<3+|\^_*\^|-_+-"
+
+_WORD = rf"[^\W{UNSPACED}]"
+_IN_URL = r"""[^\x00-\x20<>"`()\[\]{}«»\u2000-\U0010ffff]"""
+_ADDRESS = re.compile(
+    rf"""(?<!{_WORD})(?:
+        (?:[A-Za-z]{{2,12}}://|[Ww]{{3}}\.(?=\w))(?:{_IN_URL}|\({_IN_URL}*\))+(?<![.,;:!?'*])
+      | {_WORD}(?:{_WORD}|[.+-]){{0,63}}@{_WORD}(?:{_WORD}|-){{0,62}}
+        (?:\.{_WORD}(?:{_WORD}|-){{0,62}})+(?<!-)
+    )""",
+    re.VERBOSE,
+)
+# An emoticon stands alone, or is a plain smile or frown that ends a word with no open bracket.
+_EMOTICON = re.compile(rf"()({EMOTICON})([.,!?]*)|([^(]*(?:[^\W\d_]|[.!?]))(:-?[()]|;-\))([.,!?]*)")
+_DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
+_APOSTROPHE = re.compile("['’]")
+_TAILORED = re.compile(f"[.#@'’{HYPHENS[::-1]}]")
+_JOINABLE = re.compile(rf"[^\W_{UNSPACED}]")
+
+
+def split_chunks(chunks: bytes, code: str) -> bytes:
+    """Split NUL-terminated chunks: a space follows each token, and a NUL each chunk."""
+    lists = language(code)
+    lines = (split_chunk(chunk, lists) for chunk in chunks.decode().split("\0")[:-1])
+    return "".join([" ".join(tokens) + " \0" if tokens else "\0" for tokens in lines]).encode()
+
+
+def split_chunk(chunk: str, lists: Language) -> list[str]:
+    """The tokens of a run of text that holds no white space."""
+    chunk = chunk.lstrip(INVISIBLE)
+    if face := _EMOTICON.fullmatch(chunk):
+        before, emoticon, after = (part for part in face.groups() if part is not None)
+        return [*_split_addresses(before, lists), emoticon, *after]
+    return _split_addresses(chunk, lists)
+
+
+def _split_addresses(text: str, lists: Language) -> list[str]:
+    tokens: list[str] = []
+    done = 0
+    if "@" in text or "://" in text or "www." in text.lower():
+        for address in _ADDRESS.finditer(text):
+            tokens += [*_split_words(text[done : address.start()], lists), address.group()]
+            done = address.end()
+    return tokens + _split_words(text[done:], lists)
+
+
+def _split_words(text: str, lists: Language) -> list[str]:
+    segments = list(WordBreaker(text, ""))
+    return list(_tailor(segments, lists)) if _TAILORED.search(text) else segments
+
+
+def _tailor(segments: list[str], lists: Language) -> Iterator[str]:
+    """Join tags, full stops and hyphens to their words, and part elisions."""
+    count = len(segments)
+    segments = [*segments, "", "", ""]
+    at = 0
+    while at < count:
+        start = at
+        if segments[at] in "#@" and _opens_tag(segments[at - 1], segments[at + 1]):
+            at += 1
+        elif lists.elisions:
+            while elided := _elision(segments[at], lists):
+                yield elided
+                segments[at] = segments[at][len(elided) :]
+        may_be_initial = at == start
+        while True:
+            segment = segments[at]
+            at += 1
+            stopped = segments[at] == "." and _is_abbreviation(segment, lists, may_be_initial)
+            at += stopped
+            hyphen = segments[at] and segments[at] in HYPHENS
+            if not (hyphen and _ends_word(segment) and _JOINABLE.match(segments[at + 1])):
+                break
+            at += 1
+            may_be_initial = stopped
+        yield segments[start] if at == start + 1 else "".join(segments[start:at])
+
+
+def _opens_tag(before: str, after: str) -> bool:
+    return not _ends_word(before) and any(map(str.isalpha, after))
+
+
+def _elision(segment: str, lists: Language) -> str:
+    mark = _APOSTROPHE.search(segment, 0, 10)
+    if mark and mark.end() < len(segment) and segment[: mark.start()].lower() in lists.elisions:
+        return segment[: mark.end()]
+    return ""
+
+
+def _ends_word(segment: str) -> bool:
+    """Whether the last character, marks aside, is a letter or digit of a spaced script."""
+    for character in reversed(segment):
+        if unicodedata.category(character) not in ("Mn", "Mc", "Cf"):
+            return bool(_JOINABLE.match(character))
+    return False
+
+
+def _is_abbreviation(segment: str, lists: Language, may_be_initial: bool) -> bool:
+    word = unicodedata.normalize("NFC", segment)
+    if len(word) == 1 and word.isupper():
+        return may_be_initial and word not in lists.not_initials
+    return word.lower() in lists.abbreviations or bool(_DOTTED.fullmatch(word))

@@ -1,0 +1,265 @@
+"""The fast path: finds the tokens of alphabetic text, and sets aside the chunks that need ICU."""
+
+import unicodedata
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexbits._gaps import JOINED, LINE, PARAGRAPH, SPACE
+from lexbits._kernels import inline, kernel
+from lexbits.tokenize import rules
+from lexbits.tokenize.interner import PADDING
+from lexbits.tokenize.languages import language
+
+Bytes = NDArray[np.uint8]
+
+# Classes of characters. The order matters: the kernel tests ranges.
+_LOWER, _UPPER, _DIGIT, _UNDERSCORE, _MARK = range(5)
+_IN_LETTERS, _IN_EITHER, _IN_NUMBERS, _HYPHEN, _OTHER, _HARD = range(5, 11)
+_SPACE, _LINE, _PARAGRAPH, _END = range(11, 15)
+
+# Scripts whose letters and marks follow Unicode's default word rules with no exception.
+_ALPHABETS = (
+    (0x41, 0x2AF),  # Latin
+    (0x300, 0x58F),  # combining marks, Greek, Cyrillic, Armenian
+    (0x620, 0x6D3),  # Arabic
+    (0x900, 0xDFF),  # Devanagari to Sinhala
+    (0x10D0, 0x10FA),  # Georgian
+    (0x1E00, 0x1FFF),  # more Latin and Greek
+)
+_PLAIN_PUNCTUATION = "¡¢£§«°±»¿×÷–—―“”„†•…‹›€№−│─।॥؟؛"
+_LONGEST_ABBREVIATION = 8
+_PADDING_BYTES = len(PADDING)
+
+
+class Scan(NamedTuple):
+    """Where the tokens of a text are."""
+
+    bounds: NDArray[np.uint32]
+    """A row a token: its first byte and the one past its last."""
+    gaps: Bytes
+    hard: NDArray[np.uint32]
+    """A row a chunk left to ICU: its two bounds, its gap, and the number of tokens before it."""
+    ends: NDArray[np.uint32]
+    """A row a document: the numbers of tokens and of hard chunks up to its end."""
+
+
+def scan(data: Bytes, documents: int, code: str | None) -> Scan:
+    """Scan NUL-terminated documents that end in `PADDING`; with no language, cut at spaces only."""
+    return Scan(*_scan(data, documents, code is None, *_tables(code or "")))
+
+
+@cache
+def _tables(code: str) -> tuple[Bytes, Bytes, NDArray[np.int64], int]:
+    lists = language(code)
+    classes = np.full(0x10000, _HARD, np.uint8)
+    classes[:128] = _OTHER
+    for first, last in _ALPHABETS:
+        for point in range(first, last + 1):
+            category = unicodedata.category(chr(point))
+            if category in ("Lu", "Ll", "Lo") and unicodedata.is_normalized("NFC", chr(point)):
+                classes[point] = _UPPER if category == "Lu" else _LOWER
+            elif category in ("Mn", "Mc"):
+                classes[point] = _MARK
+    for characters, kind in (
+        ("0123456789", _DIGIT),
+        ("_", _UNDERSCORE),
+        (":", _IN_LETTERS),
+        (".'‘’", _IN_EITHER),
+        (",;", _IN_NUMBERS),
+        (rules.HYPHENS, _HYPHEN),
+        (_PLAIN_PUNCTUATION, _OTHER),
+        ("#@" + ("'’" if lists.elisions else ""), _HARD),
+        (rules.SPACES, _SPACE),
+        (rules.LINE_BREAKS, _LINE),
+        (rules.PARAGRAPH_BREAK, _PARAGRAPH),
+        ("\0", _END),
+    ):
+        classes[[ord(character) for character in characters]] = kind
+
+    # An abbreviation is packed into one integer, a byte a letter, to be looked up exactly.
+    alphabet = np.zeros(0x10000, np.uint8)
+    for number, letter in enumerate(sorted(set("".join(lists.abbreviations))), 1):
+        alphabet[[ord(letter), ord(letter.upper())]] = number
+    packed = [int.from_bytes(bytes(alphabet[list(map(ord, a))])) for a in lists.abbreviations]
+    return classes, alphabet, np.array(packed, np.int64), ord(lists.not_initials or "\0")
+
+
+@inline
+def _decode(data: Bytes, at: int) -> tuple[int, int]:
+    """The code point at a byte, and its width. Past U+FFFF it is U+FFFF, which is hard."""
+    lead = np.int64(data[np.uint64(at)])
+    if lead < 0x80:
+        return lead, 1  # type: ignore[return-value]
+    second = np.int64(data[at + 1] & 0x3F)
+    if lead < 0xE0:
+        return (lead & 0x1F) << 6 | second, 2  # type: ignore[return-value]
+    if lead < 0xF0:
+        return (lead & 0xF) << 12 | second << 6 | data[at + 2] & 0x3F, 3
+    return 0xFFFF, 4
+
+
+@kernel
+def _keeps_stop(
+    data: Bytes,
+    start: int,
+    stop: int,
+    may_be_initial: bool,
+    classes: Bytes,
+    alphabet: Bytes,
+    abbreviations: NDArray[np.int64],
+    not_initial: int,
+) -> int:
+    """1 if a full stop after this segment is part of it, 0 if not, -1 if `rules` must decide."""
+    packed = letters = run = stops = point = 0
+    listed = dotted = True
+    while start < stop:
+        point, width = _decode(data, start)
+        start += width
+        if classes[point] == _MARK:
+            return -1
+        if classes[point] <= _UPPER:
+            letters += 1
+            run += 1
+            dotted &= run <= 2
+        else:
+            dotted &= point == 46
+            stops += 1
+            run = 0
+        listed &= alphabet[point] != 0
+        packed = packed << 8 | alphabet[point]
+    if stops:
+        return 1 if dotted and run == 1 else 0
+    if letters == 1 and classes[point] == _UPPER:
+        return 1 if may_be_initial and point != not_initial else 0
+    if listed and letters <= _LONGEST_ABBREVIATION:
+        for abbreviation in abbreviations:
+            if abbreviation == packed:
+                return 1
+    return 0
+
+
+@inline
+def _is_special(data: Bytes, at: int, first: bool, classes: Bytes) -> bool:
+    """Whether the punctuation at a byte may belong to a URL or an emoticon."""
+    this, then = data[at], data[at + 1]
+    if this == 58 or this == 59 or (first and this == 61):  # : ; =
+        if then == 40 or then == 41 or then == 45 or then == 47:  # ( ) - /
+            return True
+        # Any other mouth, unless it only starts a longer word.
+        return first and then > 32 and (classes[then] > _DIGIT or classes[data[at + 2]] > _DIGIT)
+    # <3  ^^  ^_^  -_-
+    return first and (
+        (this == 60 and then == 51)
+        or (this == 94 and (then == 94 or then == 95))
+        or (this == 45 and then == 95)
+    )
+
+
+@kernel
+def _scan(
+    data: Bytes,
+    documents: int,
+    whole_chunks: bool,
+    classes: Bytes,
+    alphabet: Bytes,
+    abbreviations: NDArray[np.int64],
+    not_initial: int,
+) -> tuple[NDArray[np.uint32], Bytes, NDArray[np.uint32], NDArray[np.uint32]]:
+    size = len(data) - _PADDING_BYTES
+    bounds = np.empty((size + 1, 2), np.uint32)
+    gaps = np.empty(size + 1, np.uint8)
+    hard = np.empty((size // 2 + 1, 4), np.uint32)
+    ends = np.empty((documents, 2), np.uint32)
+    tokens = chunks = document = at = lines = 0
+    gap = JOINED
+    chunk_start = chunk_tokens = 0
+    while at < size:
+        point, width = _decode(data, at)
+        kind = classes[point]
+        if kind >= _SPACE:
+            at += width
+            if kind == _SPACE:
+                gap = max(gap, SPACE)
+            elif kind == _END:
+                ends[document, 0] = tokens
+                ends[document, 1] = chunks
+                document += 1
+                gap = PARAGRAPH
+            else:
+                lines += 1 if kind == _LINE else 2
+                gap = max(gap, LINE if lines == 1 else PARAGRAPH)
+            chunk_start, chunk_tokens = at, tokens
+            continue
+
+        start = at
+        gaps[tokens] = gap
+        gap = JOINED
+        lines = 0
+        easy = not whole_chunks
+        if kind <= _UNDERSCORE and easy:
+            segment = at
+            may_be_initial = True
+            while True:
+                # Most bytes of most text pass through this loop alone.
+                while np.uint8(data[np.uint64(at)] - 97) < 26:
+                    at += 1
+                    kind = _LOWER
+                point, width = _decode(data, at)
+                following = classes[point]
+                if following <= _MARK:
+                    if following != _MARK:
+                        kind = following
+                    at += width
+                    continue
+                if following > _HYPHEN:
+                    break
+                beyond = classes[_decode(data, at + width)[0]]
+                if point == 46 and at - segment >= 3 and data[at - 1] | 32 == 119:
+                    if data[at - 2] | 32 == 119 and data[at - 3] | 32 == 119:  # www.
+                        easy = False
+                        break
+                if following == _HYPHEN:
+                    if kind > _DIGIT or beyond > _DIGIT:
+                        break
+                    may_be_initial = False
+                    segment = at + width
+                elif not (
+                    (kind <= _UPPER and beyond <= _UPPER and following <= _IN_EITHER)
+                    or (kind == _DIGIT and beyond == _DIGIT and following >= _IN_EITHER)
+                ):
+                    if point != 46:
+                        break
+                    keeps = _keeps_stop(
+                        data, segment, at, may_be_initial,
+                        classes, alphabet, abbreviations, not_initial,
+                    )  # fmt: skip
+                    at += keeps == 1
+                    easy = keeps == 0 or (keeps == 1 and beyond != _HYPHEN)
+                    break
+                at += width
+        else:
+            easy = easy and _MARK < kind < _HARD
+            easy = easy and not _is_special(data, at, at == chunk_start, classes)
+            at += width
+
+        if not easy:
+            while True:
+                point, width = _decode(data, at)
+                if classes[point] >= _SPACE:
+                    break
+                at += width
+            if not whole_chunks:
+                tokens = chunk_tokens
+                hard[chunks, 0] = chunk_start
+                hard[chunks, 1] = at
+                hard[chunks, 2] = gaps[tokens]
+                hard[chunks, 3] = tokens
+                chunks += 1
+                continue
+        bounds[tokens, 0] = start
+        bounds[tokens, 1] = at
+        tokens += 1
+    return bounds[:tokens], gaps[:tokens], hard[:chunks], ends[:document]

@@ -1,0 +1,138 @@
+import inspect
+import io
+import json
+import os
+import subprocess
+import sys
+import typing
+
+import polars as pl
+import pytest
+
+import lexbits as lb
+from lexbits.cli.commands import COMMANDS
+from lexbits.cli.options import SHARED
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path):
+    (tmp_path / "a.txt").write_text("Green tea and black tea. " * 6, "utf-8")
+    (tmp_path / "b.txt").write_text("green tea 北京 [red]x\x1b[0m", "utf-8")
+    (tmp_path / "empty.txt").write_text("")
+    (tmp_path / "latin.txt").write_bytes("café".encode("latin-1"))
+    (tmp_path / "bad.csv").write_text("count,count1,count2,total\n9,5,5,20\n")
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)
+def test_a_command_has_its_functions_options_and_defaults(command):
+    declared = dict(inspect.signature(getattr(lb, command.name)).parameters)
+    rest = declared.pop("options", None)
+    names = {*declared, *(typing.get_args(rest.annotation)[0].__annotations__ if rest else ())}
+    parameters = [*command.arguments, *command.options, *map(SHARED.get, command.shared)]
+    if command.run is None:
+        assert {p.name for p in parameters} - {"format", "output", "plot"} == names - {"sink"}
+    for option in command.options:
+        if option.name in declared and option.type is not bool:
+            default = declared[option.name].default
+            assert option.default == (",".join(default) if isinstance(default, tuple) else default)
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)
+def test_help(cli, command):
+    status, out, _ = cli(command.name, "--help")
+    assert status == 0
+    assert f"Example: lexbits {command.name}" in out
+
+
+def test_the_table(cli):
+    status, out, err = cli("collocations", "a.txt", "--top", 1)
+    header, *_, row, footer = filter(None, out.splitlines())
+    assert (status, err) == (0, "")
+    assert header.split() == ["term", "count", "expected", "salience", "pmi", "llr"]
+    assert row.split() == ["and", "black", "6", "1.50", "5.61", "2.00", "26.99"]
+    assert "1 of 4 rows" in footer
+
+
+def test_every_format_holds_the_librarys_rows(cli, tmp_path):
+    expected = lb.collocations(tmp_path / "a.txt", measure=["llr", "pmi"])
+    arguments = ("collocations", "a.txt", "--measure", "llr", "--measure", "pmi")
+    assert json.loads(cli(*arguments, "--format", "json")[1]) == expected.to_dicts()
+    for format, separator in (("csv", ","), ("tsv", "\t")):
+        text = cli(*arguments, "--format", format)[1]
+        assert pl.read_csv(io.StringIO(text), separator=separator).equals(expected)
+    assert cli(*arguments, "-o", "x.parquet") == (0, "", "")
+    assert pl.read_parquet("x.parquet").equals(expected)
+
+
+def test_a_glob_that_the_shell_has_expanded(cli):
+    out = cli("concordance", "a.txt", "b.txt", "green tea", "--format", "json")[1]
+    assert [row["doc"] for row in json.loads(out)] == ["a.txt"] * 6 + ["b.txt"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("collocations missing.txt", "missing.txt"),
+        ("collocations a.txt --measure pim", "Choose from"),
+        ("collocations a.txt --where genre=x", "Unknown column 'genre'"),
+        ("collocations latin.txt", "--encoding"),
+        ("collocations empty.txt", "empty"),
+        ("collocations a.txt --size 6", "from 2 to 5"),
+        ("collocations a.txt --size 3 --window 2", "pairs only"),
+        ("collocations a.txt --window 1000000", "from 1 to 1,000"),
+        ("collocations a.txt --top -1", "--top"),
+        ("collocations a.txt --jobs 0", "--jobs"),
+        ("collocations a.txt --memory lots", "2GB"),
+        ("collocations a.txt --split words", "lines, paragraphs"),
+        ("collocations a.txt --language english", "two-letter"),
+        ("collocations a.txt --pos NOUN", "annotated"),
+        ("collocations a.txt --stem xx", "stemming language"),
+        ("concordance a.txt tea --window 2", "--near"),
+        ("score bad.csv", "Row 1"),
+    ],
+)
+def test_mistakes(cli, arguments, message):
+    status, out, err = cli(*arguments.split())
+    assert (status, out) == (2, "")
+    assert message in err
+
+
+def test_notes_go_to_standard_error_unless_quiet(cli):
+    status, out, err = cli("collocations", "b.txt")
+    assert (status, "0 rows" in out, "--min-count 5" in err) == (0, True, True)
+    assert cli("collocations", "b.txt", "--quiet")[2] == ""
+
+
+def test_a_real_process_reads_standard_input_in_any_locale():
+    done = subprocess.run(
+        [sys.executable, "-m", "lexbits", "concordance", "-", "北京"],
+        input="我爱北京 \x1b[31m".encode(),
+        capture_output=True,
+        env=os.environ | {"PYTHONIOENCODING": "ascii", "LC_ALL": "C"},
+        check=True,
+    )
+    assert "北京" in done.stdout.decode()
+    assert b"\x1b" not in done.stdout
+
+
+def test_a_closed_pipe_is_quiet(tmp_path):
+    (tmp_path / "many.txt").write_text(" ".join(f"w{n}" for n in range(50_000)))
+    command = [
+        sys.executable,
+        "-m",
+        "lexbits",
+        "frequencies",
+        tmp_path / "many.txt",
+        "--format",
+        "csv",
+        "--quiet",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_help_imports_nothing_heavy():
+    code = "import sys, lexbits.cli; print({'numpy', 'polars', 'numba', 'rich'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

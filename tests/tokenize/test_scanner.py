@@ -1,0 +1,90 @@
+"""The kernel against the rules that define it."""
+
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lexbits._gaps import GAP_BITS, GAP_MASK, JOINED, LINE, PARAGRAPH, SPACE
+from lexbits.tokenize import rules, scanner
+from lexbits.tokenize.encoding import encode_text
+from lexbits.tokenize.interner import Interner
+from lexbits.tokenize.languages import language
+
+BLANKS = re.compile(f"([{rules.SPACES}{rules.LINE_BREAKS}{rules.PARAGRAPH_BREAK}]+)")
+FRAGMENTS = [
+    *"abwxDIJPé1 3_.,;:'’‘-‐()/<^=#@!?*|\"\n\xa0\u00ad\u200e\u0301\u2029жЖक़ि中あカก😀",
+    *["  ", ". ", "Mr", "etc", "U.S", "www.", "http://", "a.org", "l'", "pág", "т.е", ":-)", "^_^"],
+]
+texts = st.lists(st.sampled_from(FRAGMENTS), max_size=25).map("".join)
+
+
+def by_rules(text, code):
+    tokens, gap = [], JOINED
+    for at, part in enumerate(BLANKS.split(text)):
+        if at % 2:
+            lines = sum(map(part.count, rules.LINE_BREAKS)) + 2 * part.count(rules.PARAGRAPH_BREAK)
+            gap = max(gap, [SPACE, LINE, PARAGRAPH][min(lines, 2)])
+            continue
+        for token in rules.split_chunk(part, language(code)) if code else filter(None, [part]):
+            tokens.append((token, gap))
+            gap = JOINED
+    return tokens
+
+
+def by_kernel(documents, code):
+    encoded = encode_text("".join(text + "\0" for text in documents).encode(), len(documents), code)
+    types = encoded.types.decode().split("\0")
+    assert len(set(types)) == len(types)
+    tokens = [(types[token >> GAP_BITS], token & GAP_MASK) for token in encoded.tokens.tolist()]
+    return [tokens[a:b] for a, b in zip(encoded.starts[:-1], encoded.starts[1:], strict=True)]
+
+
+@settings(max_examples=1500)
+@given(st.lists(texts, min_size=1, max_size=3), st.sampled_from(["en", "fr", "pt", "ru", None]))
+def test_generated_text(documents, code):
+    expected = [by_rules("\n\n" * bool(row) + text, code) for row, text in enumerate(documents)]
+    assert by_kernel(documents, code) == expected
+
+
+@given(st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0")))
+def test_any_unicode(text):
+    assert by_kernel([text], "en") == [by_rules(text, "en")]
+
+
+def test_every_character_that_the_kernel_takes_on():
+    classes = scanner._tables("en")[0]
+    frames = [
+        "{0}",
+        "a{0}b",
+        "1{0}2",
+        "{0}{0}.",
+        "{0}.",
+        "{0}.{0}.",
+        "a-{0}",
+        "{0}-a",
+        "a'{0}",
+        "_{0}",
+    ]
+    characters = map(chr, np.flatnonzero(classes < scanner._HARD))
+    text = " ".join(frame.format(c) for c in characters for frame in frames)
+    assert by_kernel([text], "en") == [by_rules(text, "en")]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "code"),
+    [("formats/alice.txt", "utf-8", "en"), ("corpora/machado/conto/macn002.txt", "latin-1", "pt")],
+)
+def test_real_text(data, name, encoding, code):
+    text = (data / name).read_text(encoding)
+    assert by_kernel([text], code) == [by_rules(text, code)]
+
+
+@given(st.lists(st.text("abé", min_size=1, max_size=30), max_size=60))
+def test_the_interner_numbers_strings_by_first_use_as_it_grows(strings):
+    interner, distinct = Interner(1), list(dict.fromkeys(strings))
+    ids = interner.add_terminated("".join(text + "\0" for text in strings).encode())
+    assert ids.tolist() == [distinct.index(text) for text in strings]
+    assert interner.strings().to_list() == distinct
