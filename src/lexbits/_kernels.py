@@ -5,28 +5,65 @@ only constants, of its own file or ones that the index format fixes.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import cgutils, event, types
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
+from numba.extending import intrinsic
 
 from lexbits._notes import note
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    """Loads a compiled kernel without importing the compiler, which takes 0.3 s and 40 MB."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def kernel(function: F) -> F:
     """Compile a function of arrays on first use; it runs without the GIL."""
-    try:
-        compiled = numba.njit(nogil=True, cache=True, error_model="numpy")(function)
-    except RuntimeError:  # No folder is writable, so each process compiles for itself.
-        compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    # Where no folder is writable, each process compiles for itself.
+    with suppress(RuntimeError):
+        compiled._cache = _QuickCache(function)
     return cast(F, compiled)
 
 
 def inline(function: F) -> F:
-    """Compile a small function into the kernels that call it."""
-    return cast(F, numba.njit(inline="always", error_model="numpy")(function))
+    """Compile a function, which must allocate nothing, into the kernels that call it."""
+    # With Numba's runtime on, each call would count references to its arrays, atomically.
+    options = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(F, numba.njit(forceinline=True, error_model="numpy", **options)(function))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def eight_bytes(typing_context: Any, data: Any, at: Any) -> Any:
+    """An unaligned little-endian load from an array of bytes, which Numba has no spelling for."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(signature.args[0])(context, builder, arguments[0])
+        word = context.get_value_type(types.uint64).as_pointer()
+        return builder.load(builder.bitcast(builder.gep(array.data, [arguments[1]]), word), align=1)
+
+    return types.uint64(data, types.int64), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def trailing_zeros(typing_context: Any, bits: Any) -> Any:
+    """The zero bits below the lowest one of a uint64; 64 if there is none."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.false_bit)
+
+    return types.int64(types.uint64), generate
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

@@ -19,7 +19,6 @@ from lexbits.analysis.ranking import deliver, hand_over
 from lexbits.analysis.scoring import PUBLIC
 from lexbits.analysis.study import Study, open_study
 from lexbits.corpus.conditions import as_number, find_column
-from lexbits.corpus.corpus import shard_columns
 from lexbits.corpus.query import Query
 from lexbits.corpus.shard import Block, Span, spans_of
 from lexbits.corpus.text import space_before, stretches
@@ -204,7 +203,7 @@ class _Page:
             )
             match = match.set(cut, self.inner)
 
-        table = shard_columns(lines.span.shard, ["doc", *self.shown])[documents]
+        table = lines.span.shard.table(["doc", *self.shown], documents)
         values = (table["doc"], starts - opening, before, match, after)
         frame = pl.DataFrame(dict(zip(_OWN_COLUMNS, values, strict=True))).with_columns(
             table[name].alias(f"{name}_metadata" if name in _OWN_COLUMNS else name)
@@ -229,7 +228,7 @@ class _Page:
     ) -> list[pl.Series]:
         """The words outward from the match, punctuation first; or a label, numbers as numbers."""
         if self.sort not in ("left", "match", "right"):
-            labels = shard_columns(span.shard, [str(self.sort)])[documents].to_series()
+            labels = span.shard.table([str(self.sort)], documents).to_series()
             number = pl.select(as_number(pl.lit(labels))).to_series()
             return [number, *[labels] * (_SORTED_TOKENS - 1)]
         origin, step = {"left": (starts - 1, -1), "match": (starts, 1), "right": (stops, 1)}[

@@ -101,7 +101,9 @@ def _words(study: Study, sieve: Sieve) -> Iterator[pl.DataFrame]:
     found = spread(study.contents, study.runner, lexicon.at_place(lexicon.codes, 0), counts)
     chosen = np.flatnonzero(counts[:-1] >= sieve.min_count)
     passes, funnel = sieve.passing(chosen[:, None], found.documents[chosen])
-    study.explain_no_rows(funnel + Funnel(np.count_nonzero(counts), len(chosen)), sieve, "word")
+    study.explain_no_rows(
+        funnel + Funnel(int(np.count_nonzero(counts)), len(chosen)), sieve, "word"
+    )
     total, chosen = counts.sum(), chosen[passes]
     for part in np.array_split(chosen, len(chosen) // study.runner.budget.rows(100) + 1):
         sums = (counts, found.documents, found.rich_count, found.rich_words)

@@ -82,7 +82,7 @@ class Study:
         lexicon, stopped = self.lexicon, None
         if (stopwords := self.options.get("stopwords")) is not None:
             # A list is in lower case, and should still stop "The" under --keep-case.
-            listed = lexicon.fold(stopwords).str.to_lowercase()
+            listed = lexicon.fold(cast(list[str], stopwords)).str.to_lowercase()
             words = lexicon.words.str.to_lowercase() if lexicon.keep_case else lexicon.words
             stopped = self.runner.share(np.append(words.is_in(listed.implode()).to_numpy(), False))
         least = max(whole_number("min_count", min_count, 0), 1)

@@ -34,6 +34,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Idle BLAS threads spin at start-up.
     gc.set_threshold(200_000)  # Imports make many objects and no garbage.
+    sys.setswitchinterval(2e-4)  # A thread back from a kernel waits this long for the GIL.
     logger.addHandler(Notes())
     logger.propagate = False
     try:

@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexbits._gaps import GAP_BITS, GAP_MASK, LINE, PARAGRAPH
-from lexbits._ranges import offsets_of
+from lexbits._ranges import distinct, offsets_of
 from lexbits.corpus.shard import Shard
 from lexbits.corpus.splitting import Split, Splitter
 from lexbits.readers import Batch, Tokens
@@ -57,7 +57,7 @@ class Builder:
     store: Store
     tokenizer: Tokenizer
     split: Split
-    types: Interner = field(default_factory=Interner)
+    types: Interner = field(default_factory=partial(Interner, 1 << 18))
     columns: dict[str, None] = field(default_factory=dict)
 
     def shards(self, batches: Iterable[Batch]) -> Iterator[Shard]:
@@ -74,22 +74,26 @@ class Builder:
         work = partial(_tokenise, self.tokenizer, self.split, self.store, processes)
         splitter = Splitter(self.split)
         pieces: list[_Piece] = []
-        table = pl.DataFrame()
+        table, parts = pl.DataFrame(), None
         for done in self.runner.map(work, contents()):
-            cuts, metadata = splitter.cut(done.starts, done.candidates, *headers.popleft())
+            metadata, continues = headers.popleft()
+            cuts, numbers = splitter.cut(done.starts, done.candidates, continues)
             types, size = self.types.add_terminated(done.types), int(done.starts[-1])
             head = int(cuts[0]) if len(cuts) else size
             if head:
                 pieces.append(_Piece(done.tokens, types, 0, head, cuts[:0], head == size))
             if len(cuts):
                 if pieces:
-                    yield self._join(pieces, table)
+                    yield self._join(pieces, table, parts)
                 whole = head == 0 and self.split.words is None and done.opens
-                pieces, table = [_Piece(done.tokens, types, head, size, cuts, whole)], metadata
+                pieces = [_Piece(done.tokens, types, head, size, cuts, whole)]
+                table, parts = metadata, numbers
         if pieces:
-            yield self._join(pieces, table)
+            yield self._join(pieces, table, parts)
 
-    def _join(self, pieces: list[_Piece], table: pl.DataFrame) -> Shard:
+    def _join(
+        self, pieces: list[_Piece], table: pl.DataFrame, parts: NDArray[np.uint32] | None
+    ) -> Shard:
         """One shard of the documents that start in the first piece."""
         first, store = pieces[0], self.store
         size = sum(piece.stop - piece.start for piece in pieces)
@@ -97,15 +101,17 @@ class Builder:
         if len(pieces) == 1 and first.whole:
             tokens, types = first.tokens, first.types
         else:
-            types = np.unique(np.concatenate([piece.types for piece in pieces]))
+            types = distinct(*(piece.types for piece in pieces))
             offsets = offsets_of(np.array([piece.stop - piece.start for piece in pieces]))
-            parts = (
+            stretches = (
                 self._renumbered(piece, types, cuts[cuts >= offset] - offset)
                 for piece, offset in zip(pieces, offsets[:-1], strict=True)
             )
-            tokens = store.keep_parts(parts, np.uint32, size)
+            tokens = store.keep_parts(stretches, np.uint32, size)
         starts = store.keep(np.append(cuts, size))
-        return Shard(tokens, store.keep(types), starts, store.keep_frame(table), size, table.height)
+        numbers = None if parts is None else store.keep(parts)
+        metadata = store.keep_frame(table)
+        return Shard(tokens, store.keep(types), starts, metadata, size, len(cuts), numbers)
 
     def _renumbered(
         self, piece: _Piece, types: NDArray[np.uint32], cuts: NDArray[np.int64]

@@ -81,8 +81,8 @@ class Condition:
     @classmethod
     def equals(cls, name: str, value: object, columns: Sequence[str]) -> "Condition":
         """The condition that a column has a value, or one of several."""
-        several = isinstance(value, Iterable) and not isinstance(value, str)
-        values = tuple(map(label, value if several else [value]))  # type: ignore[arg-type]
+        several = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+        values = tuple(map(label, several))
         return cls(find_column(name, columns), "=", values, f"{name}={','.join(values)}")
 
     @property
@@ -99,6 +99,6 @@ class Condition:
         value = self.values[0]
         if re.match(_NUMBER, value):
             return _ORDERS[self.sign](year_or_number(labels), float(value))  # type: ignore[no-any-return]
-        # ISO dates sort as text. Cutting a label to the value's length makes <=2020-06 hold all June.
+        # ISO dates sort as text. With labels cut to the value's length, <=2020-06 holds all June.
         dates = pl.when(labels.str.contains(_DATE)).then(labels.str.replace("T", " "))
         return _ORDERS[self.sign](dates.str.head(len(value)), value.replace("T", " "))  # type: ignore[no-any-return]

@@ -43,7 +43,7 @@ def warn_of_copies(contents: Contents, runner: Runner) -> None:
     classes = -(-contents.documents // _DOCUMENTS_CHECKED)
     rows = pl.concat(runner.map(partial(_sample, classes, 0), contents.shards))
     copies = _copies(rows)
-    share = copies["length"].sum() / max(rows["length"].sum(), 1)
+    share = int(copies["length"].sum()) / max(int(rows["length"].sum()), 1)
     if copies.height >= _FEWEST_WORTH_A_NOTE and share >= _MANY:
         number = f"{'About ' if classes > 1 else ''}{copies.height * classes:,}"
         note(

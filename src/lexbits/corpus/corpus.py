@@ -46,7 +46,7 @@ class Contents:
 
     def tables(self, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
         """Some columns of each shard's metadata."""
-        return (shard_columns(shard, columns) for shard in self.shards)
+        return (shard.table(columns) for shard in self.shards)
 
     def labels(self, column: str) -> pl.Series:
         """The distinct values of a column, sorted."""
@@ -102,13 +102,6 @@ class Contents:
                     f"The values of {condition.column} are: {listing(labels)}."
                 )
         return contents
-
-
-def shard_columns(shard: Shard, columns: Sequence[str]) -> pl.DataFrame:
-    """Some columns of a shard's metadata; those that its sources lack are null."""
-    table = shard.table()
-    blank = pl.Series([None], dtype=pl.String).new_from_index(0, table.height)
-    return pl.DataFrame({name: table.get_column(name, default=blank) for name in columns})
 
 
 class Corpus:

@@ -44,9 +44,8 @@ def grouped(contents: Contents, by: str) -> tuple[Contents, Groups]:
     ]
     of_document = np.concatenate(parts).astype(np.int32)
     if missing := int((of_document < 0).sum()):
-        note(
-            f"Left out {counted(missing, 'document')} with no {column}{' as a number' if bins else ''}."
-        )
+        wanted = f"{column} that is a number" if bins else column
+        note(f"Left out {counted(missing, 'document')} with no {wanted}.")
         contents = contents.select(part >= 0 for part in parts)
     return contents, Groups(labels.alias("group"), of_document[of_document >= 0])
 

@@ -94,7 +94,7 @@ def _sum_by_word(
     codes: NDArray[np.int32], counts: NDArray[np.int64], size: int
 ) -> NDArray[np.int64]:
     sums = np.zeros(size + 2, np.int64)  # The two kinds that are no word fall in the last two.
-    np.add.at(sums, codes, counts)
+    np.add.at(sums, codes.astype(np.intp), counts)
     return sums[:size]
 
 

@@ -204,4 +204,4 @@ class _Compiler:
             return np.empty(0, np.intp)
         marks = np.flatnonzero(self.lexicon.forms < 0)
         forms = fold(self.lexicon.vocabulary.table["form"].gather(marks), self.lexicon.keep_case)
-        return marks[(forms == self.folded(token)).to_numpy()]
+        return marks.compress(forms == self.folded(token))

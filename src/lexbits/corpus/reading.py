@@ -63,13 +63,15 @@ def _build(source: Source, settings: dict[str, Any], runner: Runner, lasting: bo
     tokenizer = Tokenizer.choose(settings.get("tokenizer", "icu"), settings.get("language", "en"))
     split = Split.parse(settings.get("split"))
     for_reader = {name: settings[name] for name in _READER_OPTIONS if name in settings}
-    reading = Reading(**for_reader | {"remove": tuple(as_list(settings.get("remove")))})
+    for_reader["remove"] = tuple(as_list(settings.get("remove")))
+    reading = Reading(**for_reader)
     builder = Builder(runner, runner.store(_SHARE_OF_MEMORY, lasting), tokenizer, split)
     shards = tuple(builder.shards(read_batches(source, reading, runner.budget.batch_bytes)))
     if not any(shard.size for shard in shards):
         what = repr(str(source)) if isinstance(source, str | PathLike) else "the source"
         raise InputError(
-            f"The corpus is empty: {what} holds no text. Check the path, --text-column and --remove."
+            f"The corpus is empty: {what} holds no text. "
+            "Check the path, --text-column and --remove."
         )
     types = HeldFrame(builder.types.strings().to_frame("type"))
     vocabulary = Vocabulary(types, tokenizer.all_words)

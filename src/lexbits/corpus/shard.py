@@ -41,6 +41,8 @@ class Shard:
     metadata: StoredFrame
     size: int
     documents: int
+    parts: Stored | None = None
+    """After a split, each document's row of the metadata, and its number among that row's parts."""
     kept: NDArray[np.bool_] | None = None
     """Which of the stored documents a filter has left; ``size`` and ``documents`` count those."""
 
@@ -53,10 +55,23 @@ class Shard:
             starts = Held(offsets_of(lengths[self.kept])).load()
         return Block(tokens, self.types.load(), starts)
 
-    def table(self) -> pl.DataFrame:
-        """The metadata of the documents that are kept."""
-        frame = self.metadata.load()
-        return frame if self.kept is None else frame.filter(self.kept)
+    def table(
+        self, columns: Sequence[str], documents: NDArray[np.intp] | None = None
+    ) -> pl.DataFrame:
+        """Some metadata of the kept documents, or of some of them. A column it lacks is null."""
+        stored = self.metadata.load()
+        blank = pl.repeat(None, stored.height, dtype=pl.String, eager=True)
+        frame = pl.DataFrame({name: stored.get_column(name, default=blank) for name in columns})
+        if self.kept is not None:
+            documents = np.flatnonzero(self.kept)[slice(None) if documents is None else documents]
+        if self.parts is None:
+            return frame if documents is None else frame[documents]
+        rows, numbers = self.parts.load()[slice(None) if documents is None else documents].T
+        if "doc" not in columns:
+            return frame[rows]
+        return frame[rows].with_columns(
+            doc=pl.col("doc") + "#" + pl.Series(numbers).cast(pl.String)
+        )
 
     def select(self, wanted: NDArray[np.bool_]) -> "Shard":
         """The shard with only some of its documents. Nothing is copied."""

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from lexbits._errors import OptionError
 from lexbits._gaps import GAP_BITS, GAP_MASK, LINE, PARAGRAPH
+from lexbits._ranges import distinct
 from lexbits.corpus.vocabulary import Vocabulary
 from lexbits.runtime.store import HeldFrame
 from lexbits.tokenize.encoding import Encoded
@@ -56,28 +57,23 @@ class Splitter:
         self._parts = 0
 
     def cut(
-        self,
-        starts: NDArray[np.int64],
-        candidates: NDArray[np.int64],
-        metadata: pl.DataFrame,
-        continues: bool,
-    ) -> tuple[NDArray[np.int64], pl.DataFrame]:
-        """The tokens of a batch that start a document, and those documents' metadata.
+        self, starts: NDArray[np.int64], candidates: NDArray[np.int64], continues: bool
+    ) -> tuple[NDArray[np.int64], NDArray[np.uint32] | None]:
+        """The tokens of a batch that start a document, and those documents' `Shard.parts`.
 
         Without a split an empty document stays; with one, it has no parts.
         """
         if not self._split:
-            return starts[int(continues) : -1], metadata[int(continues) :]
+            return starts[int(continues) : -1], None
         if not continues:
             self._words = self._parts = 0
         if self._split.words is not None:
             _, ordinals, self._words = _number(candidates, starts, self._words)
             candidates = candidates[(ordinals % self._split.words == 0) & (ordinals > 0)]
         opening = starts[int(self._parts > 0) : -1]
-        cuts = np.union1d(candidates, opening[opening < starts[-1]])
+        cuts = distinct(candidates, opening[opening < starts[-1]])
         rows, ordinals, self._parts = _number(cuts, starts, self._parts)
-        part = pl.Series(ordinals + 1).cast(pl.String)
-        return cuts, metadata[rows].with_columns(doc=pl.col("doc") + "#" + part)
+        return cuts, np.column_stack([rows, ordinals + 1]).astype(np.uint32)
 
 
 def _number(

@@ -19,8 +19,19 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 def sum_by(groups: NDArray[Any], values: NDArray[Any], size: int) -> NDArray[np.int64]:
     """The sum of the values in each group."""
     sums = np.zeros(size, np.int64)
-    np.add.at(sums, groups, values.astype(np.int64))
+    add_at(sums, groups, values)
     return sums
+
+
+def add_at(sums: NDArray[np.int64], places: NDArray[Any], values: NDArray[Any]) -> None:
+    """`numpy.add.at`, without its GIL and its slow path for mixed types."""
+    _add_at(sums, places.astype(np.uint32), values.astype(np.int64))
+
+
+@kernel
+def _add_at(sums: NDArray[np.int64], places: Rows, values: NDArray[np.int64]) -> None:
+    for row in range(len(places)):
+        sums[places[row]] += values[row]
 
 
 @inline
@@ -42,9 +53,9 @@ def scatter(rows: Rows, width: int, bits: int, salt: int) -> tuple[Rows, Offsets
         buckets[row] = bucket
         offsets[bucket + np.uint64(1)] += 1
     cursors = np.empty(1 << bits, np.uint64)
-    for bucket in range(1 << bits):
-        cursors[bucket] = offsets[bucket]
-        offsets[bucket + 1] += offsets[bucket]
+    for each in range(1 << bits):
+        cursors[each] = offsets[each]
+        offsets[each + 1] += offsets[each]
     out = np.empty(rows.shape, np.uint32)
     for row in range(len(rows)):
         place = cursors[buckets[row]]

@@ -5,7 +5,6 @@ from dataclasses import astuple, dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lexbits.counting.grouping import Rows
 from lexbits.counting.terms import Terms
 from lexbits.runtime.store import Stored
 
@@ -41,7 +40,7 @@ class Sieve:
         return chosen, Funnel(len(terms.counts), len(chosen))
 
     def passing(
-        self, shown: Rows, documents: NDArray[np.int64] | None
+        self, shown: NDArray[np.integer], documents: NDArray[np.int64] | None
     ) -> tuple[NDArray[np.bool_], Funnel]:
         """Which frequent terms have no stop word at either end, and are in enough documents."""
         passes = np.ones(len(shown), bool)

@@ -13,7 +13,7 @@ from lexbits.corpus.lexicon import Lexicon
 from lexbits.corpus.shard import Span, spans_of
 from lexbits.counting import exchange
 from lexbits.counting.exchange import Partition, Piece
-from lexbits.counting.grouping import group, scatter
+from lexbits.counting.grouping import add_at, group, scatter
 from lexbits.counting.slots import Counts, Slots
 from lexbits.counting.terms import Layout, Terms
 from lexbits.runtime.runner import Runner
@@ -88,7 +88,7 @@ def tally(
         pieces.append(done.piece)
         total += done.total
         for whole, part in zip(tallies, done.tallies, strict=True):
-            np.add.at(whole, done.types, part)
+            add_at(whole, done.types, part)
         sizes[done.first_document : done.first_document + len(done.sizes)] += done.sizes
     return Tally(runner, layout, pieces, bits, total, tallies, sizes, store)
 

@@ -10,6 +10,7 @@ from lexbits._gaps import GAP_BITS
 from lexbits._kernels import kernel
 from lexbits.corpus.corpus import Contents
 from lexbits.corpus.shard import Shard
+from lexbits.counting.grouping import add_at
 from lexbits.counting.slots import Codes, Counts, Tokens
 from lexbits.runtime.runner import Runner
 from lexbits.runtime.store import Stored
@@ -20,7 +21,7 @@ def type_counts(contents: Contents, runner: Runner) -> Counts:
     if "type_counts" not in contents.cache:
         counts = np.zeros(len(contents.vocabulary.folding().codes.load()), np.int64)
         for types, part in runner.map(_count_types, contents.shards, "Counting"):
-            np.add.at(counts, types, part)
+            add_at(counts, types, part)
         contents.cache["type_counts"] = counts
     return np.asarray(contents.cache["type_counts"])
 

@@ -12,6 +12,7 @@ _BREAKS = (b"\n\n", b"\n", b" ", b"\t")
 _FIRST_UNSPACED = "\u0e00"  # Thai. No script before it runs its words together.
 
 # A cut at one of these could change a token, so they serve only in a long run with no safe break.
+_NEAR = 1 << 17  # Looking further back for a wider break costs more than it gains.
 _LONGEST_WAIT = 1 << 20
 _CUT_AFTER = tuple(mark.encode() for mark in "。！？；，、।។။")
 _CUT_BEFORE = tuple(blank.encode() for blank in "\n \t\u3000\xa0\u200b")
@@ -29,7 +30,8 @@ def pieces(blocks: Iterable[bytes], size: int, name: str) -> Iterator[bytes]:
             continue
         text, start = b"".join(waiting), 0
         while len(text) - start > reach:
-            if cut := _cut(text, start, start + reach):
+            end = start + reach
+            if cut := _cut(text, max(start, end - _NEAR), end) or _cut(text, start, end):
                 yield text[start:cut]
                 start, reach = cut, size
             elif reach >= _limits.TOKEN_BYTES:

@@ -46,7 +46,7 @@ def encode_text(text: bytes, documents: int, language: str | None, processes: in
     """
     data = padded(text)
     found = scan(data, documents, language)
-    types = Interner(1 << min(len(found.gaps).bit_length(), 17))
+    types = Interner(1 << min(len(found.gaps).bit_length(), 16))
     tokens = types.add(data, found.bounds)
     tokens <<= GAP_BITS
     tokens |= found.gaps
@@ -89,7 +89,7 @@ def _split_hard_chunks(
     edges = np.append(0, np.flatnonzero(ends_chunk) - np.arange(len(distinct)))
 
     lengths = np.diff(edges)[chunks]
-    tokens = ids[expand(edges[chunks], lengths)] << GAP_BITS
+    tokens: Ids = ids[expand(edges[chunks], lengths)] << np.uint32(GAP_BITS)
     tokens[offsets_of(lengths)[:-1][lengths > 0]] |= found.hard[lengths > 0, 2]
     return tokens, lengths
 

@@ -1,14 +1,13 @@
 """Numbers for strings: a hash table over UTF-8 bytes."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import polars as pl
-from numba import types
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from lexbits._kernels import inline, kernel
+from lexbits._kernels import eight_bytes, inline, kernel
 
 Bytes = NDArray[np.uint8]
 Ids = NDArray[np.uint32]
@@ -79,7 +78,7 @@ class Interner:
         edges = self._offsets[[*range(0, self._count, step), self._count]]
         parts = [
             pl.Series([self._pool[start : stop - 1].tobytes()]).cast(pl.String).str.split("\0")[0]
-            for start, stop in zip(edges[:-1], edges[1:], strict=True)
+            for start, stop in pairwise(edges)
         ]
         return pl.concat(parts, rechunk=True) if parts else pl.Series(dtype=pl.String)
 
@@ -99,22 +98,10 @@ def _extended(array: NDArray[Any], more: int) -> NDArray[Any]:
     return longer
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _eight_bytes(typing_context: Any, data: Any, at: Any) -> Any:
-    """An unaligned little-endian load, which Numba has no spelling for."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array = context.make_array(signature.args[0])(context, builder, arguments[0])
-        word = context.get_value_type(types.uint64).as_pointer()
-        return builder.load(builder.bitcast(builder.gep(array.data, [arguments[1]]), word), align=1)
-
-    return types.uint64(data, types.int64), generate
-
-
 @inline
-def _word(data: Bytes, at: int, stop: int) -> np.uint64:
+def _word(data: Bytes, at: Any, stop: Any) -> np.uint64:
     """Up to eight bytes as an integer."""
-    return _eight_bytes(data, at) & _ALL >> np.uint64(8 * max(8 - (stop - at), 0))  # type: ignore[no-any-return]
+    return eight_bytes(data, at) & _ALL >> np.uint64(8 * max(8 - (stop - at), 0))  # type: ignore[no-any-return]
 
 
 @inline

@@ -42,6 +42,7 @@ _EMOTICON = re.compile(rf"()({EMOTICON})([.,!?]*)|([^(]*(?:[^\W\d_]|[.!?]))(:-?[
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
 _APOSTROPHE = re.compile("['’]")
 _TAILORED = re.compile(f"[.#@'’{HYPHENS[::-1]}]")
+_CONNECTORS = frozenset("." + HYPHENS)
 _JOINABLE = re.compile(rf"[^\W_{UNSPACED}]")
 
 
@@ -72,7 +73,7 @@ def _split_addresses(text: str, lists: Language) -> list[str]:
 
 
 def _split_words(text: str, lists: Language) -> list[str]:
-    segments = list(WordBreaker(text, ""))
+    segments = list(WordBreaker(text, "")) if len(text) > 1 else list(text)
     return list(_tailor(segments, lists)) if _TAILORED.search(text) else segments
 
 
@@ -83,6 +84,10 @@ def _tailor(segments: list[str], lists: Language) -> Iterator[str]:
     at = 0
     while at < count:
         start = at
+        if segments[at + 1] not in _CONNECTORS and segments[at] not in "#@" and not lists.elisions:
+            yield segments[at]
+            at += 1
+            continue
         if segments[at] in "#@" and _opens_tag(segments[at - 1], segments[at + 1]):
             at += 1
         elif lists.elisions:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexbits._gaps import JOINED, LINE, PARAGRAPH, SPACE
-from lexbits._kernels import inline, kernel
+from lexbits._kernels import eight_bytes, inline, kernel, trailing_zeros
 from lexbits.tokenize import rules
 from lexbits.tokenize.interner import PADDING
 from lexbits.tokenize.languages import language
@@ -101,7 +101,24 @@ def _decode(data: Bytes, at: int) -> tuple[int, int]:
     return 0xFFFF, 4
 
 
-@kernel
+@inline
+def _past_ascii_letters(data: Bytes, at: int) -> int:
+    """The end of a run of ASCII letters, found eight bytes at a time."""
+    each, tops = np.uint64(0x0101010101010101), np.uint64(0x8080808080808080)
+    while True:
+        word = eight_bytes(data, at)
+        lower = (word | each * np.uint64(0x20)) & ~tops
+        # A byte's top bit ends up set if it was set, or the byte is below "a" or above "z".
+        others = (
+            word | ~(lower + each * np.uint64(0x80 - 97)) | lower + each * np.uint64(0x7F - 122)
+        )
+        letters = trailing_zeros(others & tops) >> 3
+        at += letters
+        if letters < 8:
+            return at
+
+
+@inline
 def _keeps_stop(
     data: Bytes,
     start: int,
@@ -148,12 +165,14 @@ def _is_special(data: Bytes, at: int, first: bool, classes: Bytes) -> bool:
     if this == 58 or this == 59 or (first and this == 61):  # : ; =
         if then == 40 or then == 41 or then == 45 or then == 47:  # ( ) - /
             return True
-        # Any other mouth, unless it only starts a longer word.
-        return first and then > 32 and (classes[then] > _DIGIT or classes[data[at + 2]] > _DIGIT)
+        # ' [ ] | 3, or D P O in either case; those only matter if no word goes on from them.
+        mouth = then == 39 or then == 91 or then == 93 or then == 124
+        letter = then == 51 or then | 32 == 100 or then | 32 == 111 or then | 32 == 112
+        return first and (mouth or (letter and classes[data[at + 2]] > _DIGIT))
     # <3  ^^  ^_^  -_-
     return first and (
         (this == 60 and then == 51)
-        or (this == 94 and (then == 94 or then == 95))
+        or (this == 94 and (then == 95 or (then == 94 and data[at + 2] != 94)))
         or (this == 45 and then == 95)
     )
 
@@ -177,6 +196,19 @@ def _scan(
     gap = JOINED
     chunk_start = chunk_tokens = 0
     while at < size:
+        # Most tokens of most text are a space, then ASCII letters up to the next space.
+        while data[np.uint64(at)] == 32:
+            gap = max(gap, SPACE)
+            chunk_start, chunk_tokens = at + 1, tokens
+            at = _past_ascii_letters(data, chunk_start)
+            if at == chunk_start or data[np.uint64(at)] != 32:
+                at = chunk_start
+                continue
+            row = np.uint64(tokens)
+            bounds[row, 0], bounds[row, 1], gaps[row] = chunk_start, at, gap
+            tokens += 1
+            gap, lines = JOINED, 0
+
         point, width = _decode(data, at)
         kind = classes[point]
         if kind >= _SPACE:
@@ -203,10 +235,8 @@ def _scan(
             segment = at
             may_be_initial = True
             while True:
-                # Most bytes of most text pass through this loop alone.
-                while np.uint8(data[np.uint64(at)] - 97) < 26:
-                    at += 1
-                    kind = _LOWER
+                past = _past_ascii_letters(data, at)
+                kind, at = _LOWER if past > at else kind, past
                 point, width = _decode(data, at)
                 following = classes[point]
                 if following <= _MARK:
@@ -217,10 +247,9 @@ def _scan(
                 if following > _HYPHEN:
                     break
                 beyond = classes[_decode(data, at + width)[0]]
-                if point == 46 and at - segment >= 3 and data[at - 1] | 32 == 119:
-                    if data[at - 2] | 32 == 119 and data[at - 3] | 32 == 119:  # www.
-                        easy = False
-                        break
+                if point == 46 and at >= 3 and eight_bytes(data, at - 3) & 0xDFDFDF == 0x575757:
+                    easy = False  # www.
+                    break
                 if following == _HYPHEN:
                     if kind > _DIGIT or beyond > _DIGIT:
                         break
