@@ -29,9 +29,11 @@ def data():
 @pytest.fixture
 def cli(tmp_path, monkeypatch, capsys):
     """Run the command line in this process and in an empty folder; give status, output, notes."""
+    from lexbits._kernels import _CompileNotice
     from lexbits._notes import logger
     from lexbits.cli.app import Notes, application
 
+    monkeypatch.setattr(_CompileNotice, "on_start", lambda *_: None)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(logger, "handlers", [Notes()])
 

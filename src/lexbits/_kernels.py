@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import ir
 from numba.core import cgutils, event, types
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
@@ -64,6 +65,22 @@ def trailing_zeros(typing_context: Any, bits: Any) -> Any:
         return builder.cttz(arguments[0], cgutils.false_bit)
 
     return types.int64(types.uint64), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(typing_context: Any, array: Any, at: Any) -> Any:
+    """Start to bring an element of a flat array into the cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for_reading, keep_close, of_data = map(cgutils.int32_t, (0, 3, 1))
+        builder.call(function, [address, for_reading, keep_close, of_data])
+        return context.get_dummy_value()
+
+    return types.void(array, types.uint64), generate
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

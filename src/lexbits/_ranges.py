@@ -23,4 +23,4 @@ def expand(starts: NDArray[Any], lengths: NDArray[Any]) -> NDArray[np.int64]:
 def distinct(*arrays: NDArray[Any]) -> NDArray[Any]:
     """The values of some arrays, sorted and once each. `numpy.unique` is ten times slower."""
     values = np.sort(np.concatenate(arrays))
-    return values[np.append(True, values[1:] != values[:-1])[: len(values)]]
+    return values.compress(np.append(True, values[1:] != values[:-1])[: len(values)])

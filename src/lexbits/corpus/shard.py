@@ -67,11 +67,9 @@ class Shard:
         if self.parts is None:
             return frame if documents is None else frame[documents]
         rows, numbers = self.parts.load()[slice(None) if documents is None else documents].T
-        if "doc" not in columns:
-            return frame[rows]
-        return frame[rows].with_columns(
-            doc=pl.col("doc") + "#" + pl.Series(numbers).cast(pl.String)
-        )
+        frame = frame.gather(rows)
+        part = pl.Series(numbers).cast(pl.String)
+        return frame.with_columns(doc=pl.col("doc") + "#" + part) if "doc" in columns else frame
 
     def select(self, wanted: NDArray[np.bool_]) -> "Shard":
         """The shard with only some of its documents. Nothing is copied."""

@@ -83,8 +83,16 @@ class Vocabulary:
         codes = self._kinds().astype(np.int32)
         codes[(folded == "").to_numpy()] = PUNCTUATION
         of_words = np.flatnonzero(codes == WORD).astype(np.uint32)
-        of_words = of_words[folded.gather(of_words).arg_sort().to_numpy()]
+        of_words = of_words[_sorting_order(folded.gather(of_words))]
         ordered = folded.gather(of_words)
         fresh = ordered.ne_missing(ordered.shift())
         codes[of_words] = np.cumsum(fresh.to_numpy(), dtype=np.int32) - 1
         return Folding(HeldFrame(ordered.filter(fresh).to_frame("word")), Held(codes))
+
+
+def _sorting_order(words: pl.Series) -> NDArray[np.uint32]:
+    """Comparing the first eight bytes as a number settles most pairs, and halves the time."""
+    word = pl.col("word")
+    start = (word + "\0" * 8).cast(pl.Binary).bin.head(8)
+    order = pl.arg_sort_by(start.bin.reinterpret(dtype=pl.UInt64, endianness="big"), word)
+    return words.to_frame("word").select(order).to_series().to_numpy()

@@ -45,7 +45,7 @@ class Runner:
         with progress(description or "", total) as advance:
             for item in items:
                 waiting.append(self.executor.submit(function, item))
-                if len(waiting) > self.budget.jobs + self.budget.jobs // 2:
+                if len(waiting) > 2 * self.budget.jobs:
                     yield waiting.popleft().result()
                     if description:
                         advance(1)

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexbits._kernels import eight_bytes, inline, kernel
+from lexbits._kernels import eight_bytes, inline, kernel, prefetch
 
 Bytes = NDArray[np.uint8]
 Ids = NDArray[np.uint32]
@@ -16,6 +16,7 @@ PADDING = bytes(8)
 """Ends every buffer, so that eight bytes can be read at once anywhere in it."""
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
+_GROUP = 64
 _ALL = np.uint64(0xFFFFFFFFFFFFFFFF)
 
 
@@ -105,6 +106,21 @@ def _word(data: Bytes, at: Any, stop: Any) -> np.uint64:
 
 
 @inline
+def _key(data: Bytes, start: Any, stop: Any) -> np.uint64:
+    """A short string is its own key.
+
+    A long one has a hash whose first byte is NUL, which no short key has, and is compared in full.
+    """
+    start, stop = np.int64(start), np.int64(stop)
+    key = _word(data, start, stop)
+    if stop - start > 8:
+        for at in range(start + 8, stop, 8):
+            key = (key ^ key >> np.uint64(29)) * _MIX + _word(data, at, stop)
+        key = (key ^ key >> np.uint64(29)) * _MIX << np.uint64(8)
+    return key
+
+
+@inline
 def _home(key: np.uint64, slots: Ids) -> np.uint64:
     return (key ^ key >> np.uint64(29)) * _MIX >> np.uint64(32) & np.uint64(len(slots) - 1)
 
@@ -131,16 +147,19 @@ def _intern(
     count: int,
 ) -> tuple[int, int]:
     """Fill ``ids`` from row ``first`` until done or out of room; return the row and the count."""
+    coming = np.empty(_GROUP, np.uint64)
     for row in range(first, len(bounds)):
-        start, stop = np.int64(bounds[row, 0]), np.int64(bounds[row, 1])
-        length = stop - start
-        # A short string is its own key. A long one has a hash whose first byte is NUL, which no
-        # short key has, and is compared in full.
-        key = _word(data, start, stop)
-        if length > 8:
-            for at in range(start + 8, stop, 8):
-                key = (key ^ key >> np.uint64(29)) * _MIX + _word(data, at, stop)
-            key = (key ^ key >> np.uint64(29)) * _MIX << np.uint64(8)
+        turn = np.uint64(row - first) % np.uint64(_GROUP)
+        if turn == 0:
+            # The cache misses of a group of strings then overlap, instead of queueing.
+            ahead = min(_GROUP, len(bounds) - row)
+            for later in range(ahead):
+                coming[later] = _key(data, bounds[row + later, 0], bounds[row + later, 1])
+                prefetch(slots, _home(coming[later], slots))
+            for later in range(ahead):
+                prefetch(keys, np.uint64(slots[_home(coming[later], slots)]))
+        start, stop = np.int64(bounds[np.uint64(row), 0]), np.int64(bounds[np.uint64(row), 1])
+        length, key = stop - start, coming[turn]
         slot = _home(key, slots)
         while slots[slot]:
             number = np.uint32(slots[slot] - 1)

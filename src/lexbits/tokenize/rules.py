@@ -39,6 +39,7 @@ _ADDRESS = re.compile(
 )
 # An emoticon stands alone, or is a plain smile or frown that ends a word with no open bracket.
 _EMOTICON = re.compile(rf"()({EMOTICON})([.,!?]*)|([^(]*(?:[^\W\d_]|[.!?]))(:-?[()]|;-\))([.,!?]*)")
+_MOUTHS = frozenset("()DPpO/|][3^-")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
 _APOSTROPHE = re.compile("['’]")
 _TAILORED = re.compile(f"[.#@'’{HYPHENS[::-1]}]")
@@ -56,7 +57,7 @@ def split_chunks(chunks: bytes, code: str) -> bytes:
 def split_chunk(chunk: str, lists: Language) -> list[str]:
     """The tokens of a run of text that holds no white space."""
     chunk = chunk.lstrip(INVISIBLE)
-    if face := _EMOTICON.fullmatch(chunk):
+    if chunk.rstrip(".,!?")[-1:] in _MOUTHS and (face := _EMOTICON.fullmatch(chunk)):
         before, emoticon, after = (part for part in face.groups() if part is not None)
         return [*_split_addresses(before, lists), emoticon, *after]
     return _split_addresses(chunk, lists)
@@ -73,7 +74,9 @@ def _split_addresses(text: str, lists: Language) -> list[str]:
 
 
 def _split_words(text: str, lists: Language) -> list[str]:
-    segments = list(WordBreaker(text, "")) if len(text) > 1 else list(text)
+    if len(text) < 2:
+        return list(text)
+    segments = list(WordBreaker(text, ""))
     return list(_tailor(segments, lists)) if _TAILORED.search(text) else segments
 
 
@@ -121,6 +124,8 @@ def _elision(segment: str, lists: Language) -> str:
 
 def _ends_word(segment: str) -> bool:
     """Whether the last character, marks aside, is a letter or digit of a spaced script."""
+    if segment.isascii():
+        return segment[-1:].isalnum()
     for character in reversed(segment):
         if unicodedata.category(character) not in ("Mn", "Mc", "Cf"):
             return bool(_JOINABLE.match(character))
@@ -131,4 +136,4 @@ def _is_abbreviation(segment: str, lists: Language, may_be_initial: bool) -> boo
     word = unicodedata.normalize("NFC", segment)
     if len(word) == 1 and word.isupper():
         return may_be_initial and word not in lists.not_initials
-    return word.lower() in lists.abbreviations or bool(_DOTTED.fullmatch(word))
+    return word.lower() in lists.abbreviations or ("." in word and bool(_DOTTED.fullmatch(word)))
