@@ -34,6 +34,7 @@ class Sourcing(Running, total=False):
     encoding: str
     encoding_errors: str
     skip_bad: bool
+    metadata: Source
     remove: str | Sequence[str] | None
     tokenizer: str | Callable[[str], Iterable[str]]
     language: str

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from lexbits._gaps import GAP_BITS, GAP_MASK
 from lexbits._ranges import expand, offsets_of
 from lexbits.tokenize import rules
-from lexbits.tokenize.interner import Bytes, Ids, Interner, bounds_between, padded, terminated
+from lexbits.tokenize.interner import Bytes, Ids, Interner, bounds_between, padded
 from lexbits.tokenize.scanner import Scan, scan
 
 FIELD = "\x1f"
@@ -70,7 +70,7 @@ def encode_tokens(frame: pl.DataFrame, lengths: NDArray[np.int64]) -> Encoded:
     fields = ["lemma", "pos"] if "lemma" in frame.columns else [pl.lit("")]
     strings = frame.select(pl.concat_str("form", *fields, separator=FIELD)).to_series()
     types = Interner()
-    tokens = types.add_terminated(terminated(strings)) << GAP_BITS | frame["gap"].to_numpy()
+    tokens = types.add_strings(strings) << GAP_BITS | frame["gap"].to_numpy()
     return Encoded(tokens.astype(np.uint32), offsets_of(lengths), types.text())
 
 

@@ -16,6 +16,7 @@ PADDING = bytes(8)
 """Ends every buffer, so that eight bytes can be read at once anywhere in it."""
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
+_STRINGS_AT_ONCE = 1 << 18  # Each is copied a few times on its way to or from Polars.
 _GROUP = 64
 _ALL = np.uint64(0xFFFFFFFFFFFFFFFF)
 
@@ -69,14 +70,19 @@ class Interner:
         data = padded(text)
         return self.add(data, bounds_between(np.flatnonzero(data[: len(text)] == 0)))
 
+    def add_strings(self, strings: pl.Series) -> Ids:
+        """The numbers of strings that hold no NUL."""
+        starts = range(0, max(len(strings), 1), _STRINGS_AT_ONCE)
+        parts = (terminated(strings.slice(start, _STRINGS_AT_ONCE)) for start in starts)
+        return np.concatenate([self.add_terminated(part) for part in parts])
+
     def text(self) -> bytes:
         """The strings in the order of their numbers, each followed by NUL."""
         return self._pool[: self._offsets[self._count]].tobytes()
 
     def strings(self) -> pl.Series:
         """The strings in the order of their numbers."""
-        step = 1 << 18  # A part at a time, since each is copied on its way.
-        edges = self._offsets[[*range(0, self._count, step), self._count]]
+        edges = self._offsets[[*range(0, self._count, _STRINGS_AT_ONCE), self._count]]
         parts = [
             pl.Series([self._pool[start : stop - 1].tobytes()]).cast(pl.String).str.split("\0")[0]
             for start, stop in pairwise(edges)
