@@ -6,42 +6,94 @@ What ``__all__`` names is public and stays; every other name may change.
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from lexbits._errors import InputError, LexbitsError, MissingExtraError, OptionError, StorageError
+from lexbits._errors import (
+    ClusterError,
+    InputError,
+    LexbitsError,
+    MissingExtraError,
+    OptionError,
+    StorageError,
+)
+from lexbits._version import VERSION
 
 if TYPE_CHECKING:
+    from lexbits import information
     from lexbits.analysis.collocates import collocates
     from lexbits.analysis.collocations import collocations
+    from lexbits.analysis.compare import compare
     from lexbits.analysis.concordance import concordance
+    from lexbits.analysis.contrast import contrast
+    from lexbits.analysis.discrimination import discrimination
+    from lexbits.analysis.entropy import entropy
+    from lexbits.analysis.explain import explain
     from lexbits.analysis.frequencies import frequencies
+    from lexbits.analysis.info import info
+    from lexbits.analysis.keywords import keywords
+    from lexbits.analysis.phrases import PhraseModel, phrases
+    from lexbits.analysis.ppmi import ppmi_matrix
+    from lexbits.analysis.related import related
     from lexbits.analysis.score import score
     from lexbits.corpus.corpus import Corpus
+    from lexbits.corpus.indexing import index
     from lexbits.corpus.reading import read
+    from lexbits.output.charts import plot
+    from lexbits.reporting import report
 
-__version__ = "1.0.0"
+__version__ = VERSION
 
 __all__ = [
+    "ClusterError",
     "Corpus",
     "InputError",
     "LexbitsError",
     "MissingExtraError",
     "OptionError",
+    "PhraseModel",
     "StorageError",
     "collocates",
     "collocations",
+    "compare",
     "concordance",
+    "contrast",
+    "discrimination",
+    "entropy",
+    "explain",
     "frequencies",
+    "index",
+    "info",
+    "information",
+    "keywords",
+    "phrases",
+    "plot",
+    "ppmi_matrix",
     "read",
+    "related",
+    "report",
     "score",
 ]
 
 # Names load on first use, so that `lexbits --help` and `lexbits.information` start quickly.
 _HOMES = {
     "Corpus": "corpus.corpus",
+    "PhraseModel": "analysis.phrases",
     "collocates": "analysis.collocates",
     "collocations": "analysis.collocations",
+    "compare": "analysis.compare",
     "concordance": "analysis.concordance",
+    "contrast": "analysis.contrast",
+    "discrimination": "analysis.discrimination",
+    "entropy": "analysis.entropy",
+    "explain": "analysis.explain",
     "frequencies": "analysis.frequencies",
+    "index": "corpus.indexing",
+    "info": "analysis.info",
+    "keywords": "analysis.keywords",
+    "phrases": "analysis.phrases",
+    "plot": "output.charts",
+    "ppmi_matrix": "analysis.ppmi",
     "read": "corpus.reading",
+    "related": "analysis.related",
+    "report": "reporting",
     "score": "analysis.score",
 }
 

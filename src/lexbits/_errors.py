@@ -24,6 +24,10 @@ class StorageError(LexbitsError, OSError):
     """An index, a result or a temporary file cannot be written or opened."""
 
 
+class ClusterError(LexbitsError, ConnectionError):
+    """The Dask cluster cannot be reached or used."""
+
+
 class MissingExtraError(LexbitsError, ImportError):
     """The work needs a library that comes with an extra."""
 

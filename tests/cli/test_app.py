@@ -49,7 +49,7 @@ def test_the_table(cli):
     header, *_, row, footer = filter(None, out.splitlines())
     assert (status, err) == (0, "")
     assert header.split() == ["term", "count", "expected", "salience", "pmi", "llr"]
-    assert row.split() == ["and", "black", "6", "1.50", "5.61", "2.00", "26.99"]
+    assert row.split() == ["and", "black", "6", "1.50", "5.61", "2", "26.99"]
     assert "1 of 4 rows" in footer
 
 

@@ -91,3 +91,10 @@ def test_copies_are_noted_or_dropped(caplog):
     assert "4 of the 8 documents repeat" in caplog.text
     assert lb.read(texts, dedupe=True).documents["doc"].to_list() == ["1", "6", "7", "8"]
     assert "Dropped 4 repeated documents" in caplog.text
+
+
+def test_a_notebook_shows_a_summary_in_which_labels_stay_text():
+    corpus = lb.read(pl.DataFrame({"text": ["a b.", "c"], "<i>": ["<script>", "x"]}))
+    assert "2 documents and 4 tokens" in repr(corpus)
+    assert "&lt;i&gt;" in corpus._repr_html_()
+    assert "&lt;script&gt;, x" in corpus._repr_html_()

@@ -15,7 +15,7 @@ from lexbits._notes import counted, note
 from lexbits._options import Listing, Source, as_list
 from lexbits.analysis.study import Study, open_study
 from lexbits.corpus.conditions import Condition, label
-from lexbits.corpus.corpus import Contents
+from lexbits.corpus.contents import Contents
 from lexbits.corpus.groups import Groups, grouped
 from lexbits.corpus.joining import joined
 from lexbits.corpus.reading import load

@@ -12,16 +12,16 @@ from lexbits._errors import InputError
 from lexbits._limits import SIZE, WINDOW
 from lexbits._notes import counted, note
 from lexbits._options import Listing, Source, check_names, pick, whole_number
-from lexbits.corpus.corpus import Contents
+from lexbits.corpus.contents import Contents
 from lexbits.corpus.lexicon import Lexicon
 from lexbits.corpus.query import Query, parse_query
 from lexbits.corpus.reading import load, running_options
 from lexbits.corpus.stopwords import load_stopwords
+from lexbits.corpus.type_counts import type_counts
 from lexbits.counting.sieve import Funnel, Sieve
 from lexbits.counting.slots import Counts, NGrams, Places
 from lexbits.counting.tally import Tally, document_sizes, tally
 from lexbits.counting.windows import Windows
-from lexbits.counting.words import type_counts
 from lexbits.runtime.runner import Runner, running
 
 

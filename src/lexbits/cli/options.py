@@ -41,8 +41,9 @@ SHARED = {
         Parameter("encoding", "The encoding of the files.", str, "NAME", "utf-8"),
         Parameter("encoding_errors", "strict, or replace bad bytes.", str, "MODE", "strict"),
         Parameter("skip_bad", "Go on past broken files and lines, and count them.", bool),
+        Parameter("metadata", "A table of file names and their attributes.", str, "TABLE"),
         Parameter("remove", "Take out what matches before counting; repeats.", list[str], "REGEX"),
-        Parameter("tokenizer", "icu, or whitespace for tokenised text.", str, "NAME", "icu"),
+        Parameter("tokenizer", "icu, whitespace, sudachi or jieba.", str, "NAME", "icu"),
         Parameter("language", "Picks abbreviations and elisions.", str, "LANG", "en"),
         Parameter("where", 'Keep documents: party=D, "year>=1977"; repeats.', list[str], "TEST"),
         Parameter("dedupe", "Drop documents that repeat an earlier one.", bool),
@@ -59,6 +60,7 @@ SHARED = {
         Parameter("scheduler", "Run on this Dask cluster.", str, "ADDRESS"),
         Parameter("scratch", "The folder for temporary files.", Path, "DIR"),
         Parameter("quiet", "No notes and no progress.", bool),
+        Parameter("plot", "Also draw a chart: .svg, .png, .pdf or .html.", Path, "FILE"),
         Parameter("top", "Only the first rows.", int, "N"),
         Parameter("format", "table, csv, tsv or json.", str, "NAME"),
         Parameter(

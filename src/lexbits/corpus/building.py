@@ -15,7 +15,7 @@ from lexbits.corpus.shard import Shard
 from lexbits.corpus.splitting import Split, Splitter
 from lexbits.readers import Batch, Tokens
 from lexbits.runtime.runner import Runner
-from lexbits.runtime.store import Store, Stored
+from lexbits.runtime.store import Filed, Store, Stored
 from lexbits.tokenize.encoding import encode_tokens, unwrap
 from lexbits.tokenize.interner import Interner
 from lexbits.tokenize.tokenizer import Tokenizer
@@ -62,21 +62,27 @@ class Builder:
 
     def shards(self, batches: Iterable[Batch]) -> Iterator[Shard]:
         """The shards of the batches: one a batch, but a document is never parted."""
-        headers: deque[tuple[pl.DataFrame, bool]] = deque()
+        headers: deque[tuple[pl.DataFrame, bool, bytes | Stored | Tokens]] = deque()
 
-        def contents() -> Iterator[tuple[bytes | Tokens, int, bool]]:
+        def contents() -> Iterator[tuple[bytes | Stored | Tokens, int, bool]]:
             for batch in batches:
                 self.columns |= dict.fromkeys(batch.metadata.columns)
-                headers.append((batch.metadata, batch.continues))
-                yield batch.content, batch.metadata.height, batch.continues
+                content: bytes | Stored | Tokens = batch.content
+                if self.runner.remote and isinstance(content, bytes):
+                    # By way of the shared storage, so that no text passes through the scheduler.
+                    content = self.store.keep(np.frombuffer(content, np.uint8))
+                headers.append((batch.metadata, batch.continues, content))
+                yield content, batch.metadata.height, batch.continues
 
-        processes = 1 if self.runner.remote else self.runner.budget.processes
+        processes = self.runner.budget.processes
         work = partial(_tokenise, self.tokenizer, self.split, self.store, processes)
         splitter = Splitter(self.split)
         pieces: list[_Piece] = []
         table, parts = pl.DataFrame(), None
         for done in self.runner.map(work, contents()):
-            metadata, continues = headers.popleft()
+            metadata, continues, sent = headers.popleft()
+            if isinstance(sent, Filed):
+                self.store.discard(sent)
             cuts, numbers = splitter.cut(done.starts, done.candidates, continues)
             types, size = self.types.add_terminated(done.types), int(done.starts[-1])
             head = int(cuts[0]) if len(cuts) else size
@@ -133,13 +139,15 @@ def _tokenise(
     split: Split,
     store: Store,
     processes: int,
-    batch: tuple[bytes | Tokens, int, bool],
+    batch: tuple[bytes | Stored | Tokens, int, bool],
 ) -> _Tokenised:
     content, documents, continues = batch
     if isinstance(content, Tokens):
         encoded = encode_tokens(content.frame, content.lengths)
     else:
-        text = content if split.gap == LINE or tokenizer.all_words else unwrap(content)
+        text = content if isinstance(content, bytes) else content.load().tobytes()
+        if split.gap != LINE and not tokenizer.all_words:
+            text = unwrap(text)
         encoded = tokenizer.encode(text, documents, processes)
     candidates = split.candidates(encoded, tokenizer.all_words)
     _open_documents(encoded.tokens, encoded.starts[int(continues) : -1])

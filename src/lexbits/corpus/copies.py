@@ -10,7 +10,7 @@ from lexbits._gaps import GAP_BITS
 from lexbits._kernels import kernel
 from lexbits._notes import counted, note
 from lexbits._ranges import offsets_of
-from lexbits.corpus.corpus import Contents
+from lexbits.corpus.contents import Contents
 from lexbits.corpus.shard import Shard
 from lexbits.runtime.runner import Runner
 
@@ -19,8 +19,8 @@ _FEWEST_WORTH_A_NOTE = 3
 _DOCUMENTS_CHECKED = 1 << 18
 
 
-def without_copies(contents: Contents, runner: Runner) -> Contents:
-    """The corpus with only the first of each set of equal documents."""
+def without_copies(contents: Contents, runner: Runner, spared: int = 0) -> Contents:
+    """The corpus with only the first of each set of equal documents, past those ``spared``."""
     # Equal documents fall in the same class, so classes can be taken one at a time.
     classes = -(-contents.documents // runner.budget.rows(100))
     kept = np.ones(contents.documents, bool)
@@ -32,6 +32,7 @@ def without_copies(contents: Contents, runner: Runner) -> Contents:
             for part, first in zip(found, firsts[:-1], strict=True)
         )
         kept[_copies(rows)["document"].to_numpy()] = False
+    kept[:spared] = True
     note(f"Dropped {counted(int((~kept).sum()), 'repeated document')}.")
     return contents.select(np.split(kept, firsts[1:-1]))
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from lexbits._errors import InputError, OptionError, listing
 from lexbits._notes import counted, note
 from lexbits.corpus.conditions import as_number, find_column, label, year_or_number
-from lexbits.corpus.corpus import Contents
+from lexbits.corpus.contents import Contents
 
 _BINS = re.compile(r"(?P<column>.+):(?P<width>\d*\.?\d+)")
 

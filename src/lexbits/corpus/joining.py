@@ -5,7 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from lexbits._errors import OptionError
-from lexbits.corpus.corpus import Contents
+from lexbits.corpus.contents import Contents
 from lexbits.corpus.vocabulary import Vocabulary
 from lexbits.runtime.store import HeldFrame, Store
 from lexbits.tokenize.interner import Interner

@@ -37,7 +37,7 @@ class Lexicon:
         keep_case = bool(options.get("keep_case"))
         layer = one_of("layer", options.get("layer", "word"), ("word", "lemma"))
         folding = vocabulary.folding(layer, keep_case)
-        words, forms = folding.words.load()["word"], folding.codes.load()
+        words, forms = folding.column, folding.codes.load()
         stem, pos = options.get("stem"), options.get("pos")
         stems = Stems(stem, words, _sum_by_word(forms, counts(), len(words))) if stem else None
         return cls(vocabulary, keep_case, words, forms, stems, _tags(vocabulary, pos or ""))

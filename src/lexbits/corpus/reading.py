@@ -2,19 +2,24 @@
 
 from dataclasses import fields, replace
 from os import PathLike
+from pathlib import Path
 from typing import Any, Unpack
 
 from lexbits._errors import InputError, OptionError
 from lexbits._options import Running, Source, Sourcing, as_list, check_names, flag, pick
 from lexbits.corpus.building import Builder
 from lexbits.corpus.conditions import Condition
+from lexbits.corpus.contents import Contents
 from lexbits.corpus.copies import warn_of_copies, without_copies
-from lexbits.corpus.corpus import Contents, Corpus, contents_of
+from lexbits.corpus.corpus import Corpus, contents_of
+from lexbits.corpus.index.manifest import is_index
+from lexbits.corpus.index.opening import open_index
 from lexbits.corpus.splitting import Split
 from lexbits.corpus.vocabulary import Vocabulary
 from lexbits.readers import Reading, read_batches
 from lexbits.runtime.runner import Runner, running
 from lexbits.runtime.store import HeldFrame
+from lexbits.tokenize.languages import language_code
 from lexbits.tokenize.tokenizer import Tokenizer
 
 _SHARE_OF_MEMORY = 0.2
@@ -41,15 +46,21 @@ def running_options(source: Source, options: Sourcing) -> Running:
     return earlier | pick(options, Running)
 
 
+def is_read(source: Source) -> bool:
+    """Whether a source is a corpus already, in memory or saved."""
+    return isinstance(source, Corpus) or is_index(source)
+
+
 def load(source: Source, options: Sourcing, runner: Runner, lasting: bool = False) -> Contents:
     """The selected documents of a source. Unless lasting, their files end with the runner."""
     given: dict[str, Any] = dict(pick(options, Sourcing))
     settings = {name: given[name] for name in _SETTINGS if name in given}
-    if isinstance(source, Corpus):
-        contents, fresh = contents_of(source), False
-        _refuse_other_settings(contents, settings)
+    fresh = not is_read(source)
+    if fresh:
+        contents = _build(source, settings, runner, lasting)
     else:
-        contents, fresh = _build(source, settings, runner, lasting), True
+        contents = contents_of(source) if isinstance(source, Corpus) else open_index(Path(source))
+        _refuse_other_settings(contents, settings)
     conditions = [Condition.parse(text, contents.columns) for text in as_list(given.get("where"))]
     contents = contents.where(conditions)
     if given.get("dedupe"):
@@ -75,22 +86,29 @@ def _build(source: Source, settings: dict[str, Any], runner: Runner, lasting: bo
         )
     types = HeldFrame(builder.types.strings().to_frame("type"))
     vocabulary = Vocabulary(types, tokenizer.all_words)
+    shaping = {k: _recorded(v) for k, v in settings.items() if k not in ("tokenizer", "language")}
     return Contents(
-        vocabulary, shards, tuple(builder.columns), tokenizer, settings, owner=builder.store
+        vocabulary, shards, tuple(builder.columns), tokenizer, shaping, owner=builder.store
     )
+
+
+def _recorded(value: object) -> str | list[str]:
+    """An option's value as a manifest can hold it."""
+    if isinstance(value, list | tuple):
+        return [str(item) for item in value]
+    return str(value) if isinstance(value, str | int | PathLike) else "custom"
 
 
 def _refuse_other_settings(contents: Contents, settings: dict[str, Any]) -> None:
     """A reading option that cannot take effect must not pass as if it had."""
-    usual = {"tokenizer": "icu", "language": "en"} | vars(Reading())
+    used = {name: _recorded(value) for name, value in vars(Reading()).items() if value is not None}
+    used |= contents.settings
+    used |= {"tokenizer": contents.tokenizer.name, "language": contents.tokenizer.language}
     for name, value in settings.items():
-        used = contents.settings.get(name, usual.get(name))
-        if _spelling(value) != _spelling(used):
+        wanted = language_code(value) if name == "language" else _recorded(value)
+        if as_list(wanted) != as_list(used.get(name)):
+            how = f"with {used[name]!r}" if used.get(name) else "without it"
             raise OptionError(
-                f"{flag(name)} applies when text is read, and this corpus is read already "
-                f"(with {name}={used!r}). Read or index the original text with it."
+                f"{flag(name)} applies when text is read, and this corpus was read already, "
+                f"{how}. Read or index the original text with it."
             )
-
-
-def _spelling(value: object) -> list[str]:
-    return [str(item) for item in (value if isinstance(value, list | tuple) else [value])]

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexbits._ranges import offsets_of
-from lexbits.runtime.store import Held, Stored, StoredFrame
+from lexbits.runtime.store import Held, HeldFrame, Stored, StoredFrame
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,13 @@ class Shard:
         frame = frame.gather(rows)
         part = pl.Series(numbers).cast(pl.String)
         return frame.with_columns(doc=pl.col("doc") + "#" + part) if "doc" in columns else frame
+
+    def compacted(self, columns: Sequence[str]) -> "Shard":
+        """A copy in memory that holds nothing of the documents left out."""
+        block, table = self.load(), HeldFrame(self.table(columns))
+        return Shard(
+            Held(block.tokens), self.types, Held(block.starts), table, self.size, self.documents
+        )
 
     def select(self, wanted: NDArray[np.bool_]) -> "Shard":
         """The shard with only some of its documents. Nothing is copied."""

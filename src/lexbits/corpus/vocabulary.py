@@ -22,6 +22,11 @@ class Folding:
     codes: Stored
     """For each type, its word's number, or its kind if it is no word."""
 
+    @cached_property
+    def column(self) -> pl.Series:
+        """The words, read once."""
+        return self.words.load()["word"]
+
 
 class Vocabulary:
     """A type is a form as written, with its lemma and part of speech if it has them."""
@@ -42,6 +47,12 @@ class Vocabulary:
             .struct.rename_fields(["form", "lemma", "pos"])
             .struct.unnest()
         )
+
+    @property
+    def size(self) -> int:
+        """The number of types."""
+        usual = self._foldings.get(("word", False))
+        return self.types.load().height if usual is None else len(usual.codes.load())
 
     @property
     def annotated(self) -> bool:

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from lexbits.corpus.corpus import Contents
+from lexbits.corpus.contents import Contents
 from lexbits.corpus.lexicon import Lexicon
 from lexbits.counting import exchange
 from lexbits.counting.exchange import Partition, Piece

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from lexbits.corpus.corpus import Contents
+from lexbits.corpus.contents import Contents
 from lexbits.corpus.lexicon import Lexicon
 from lexbits.corpus.shard import Span, spans_of
 from lexbits.counting import exchange
@@ -22,7 +22,6 @@ from lexbits.runtime.store import Store, Stored
 R = TypeVar("R")
 
 _SHARE_OF_MEMORY = 0.12
-_ROWS_A_SPAN = 1 << 21
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,7 @@ def tally(
     layout = Layout(slots.size if places is None else len(places), heads is not None, by_document)
     rows = runner.budget.rows(layout.working_bytes)
     bits = bits or exchange.bits_for(contents.size * slots.most_a_token, rows)
-    spans = spans_of(contents.shards, max(min(rows, _ROWS_A_SPAN) // slots.most_a_token, 1))
+    spans = spans_of(contents.shards, max(rows // slots.most_a_token, 1))
     store = runner.store(_SHARE_OF_MEMORY)
     work = partial(_count, slots, layout, places, heads, bits, store)
 

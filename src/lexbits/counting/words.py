@@ -8,35 +8,11 @@ from numpy.typing import NDArray
 
 from lexbits._gaps import GAP_BITS
 from lexbits._kernels import kernel
-from lexbits.corpus.corpus import Contents
+from lexbits.corpus.contents import Contents
 from lexbits.corpus.shard import Shard
-from lexbits.counting.grouping import add_at
 from lexbits.counting.slots import Codes, Counts, Tokens
 from lexbits.runtime.runner import Runner
 from lexbits.runtime.store import Stored
-
-
-def type_counts(contents: Contents, runner: Runner) -> Counts:
-    """How often each type of the vocabulary occurs."""
-    if "type_counts" not in contents.cache:
-        counts = np.zeros(len(contents.vocabulary.folding().codes.load()), np.int64)
-        for types, part in runner.map(_count_types, contents.shards, "Counting"):
-            add_at(counts, types, part)
-        contents.cache["type_counts"] = counts
-    return np.asarray(contents.cache["type_counts"])
-
-
-def _count_types(shard: Shard) -> tuple[NDArray[np.uint32], Counts]:
-    block = shard.load()
-    return block.types, _histogram(block.tokens, len(block.types))
-
-
-@kernel
-def _histogram(tokens: Tokens, size: int) -> Counts:
-    counts = np.zeros(size, np.int64)
-    for token in tokens:
-        counts[np.uint32(token >> GAP_BITS)] += 1
-    return counts
 
 
 @dataclass(frozen=True)

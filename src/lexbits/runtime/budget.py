@@ -12,7 +12,7 @@ _SIZE = re.compile(r"\s*(\d+\.?\d*|\.\d+)\s*(?:([kmgt])(i?))?b?\s*", re.IGNORECA
 _LIBRARIES = 200_000_000  # Python, Polars and Numba, before any text.
 _PROCESS = 100_000_000
 _SMALLEST_TASK = 12_000_000
-_ROWS_A_TASK = 1 << 22  # Larger tasks are no faster.
+_ROWS_A_TASK = 1 << 21  # Larger tasks are no faster.
 _BATCH_BYTES = 1 << 22
 
 
@@ -35,6 +35,7 @@ class Budget:
     jobs: int
     spare: int
     task_bytes: int
+    remote: bool = False
 
     @classmethod
     def share(cls, memory: int, jobs: int) -> "Budget":
@@ -49,15 +50,20 @@ class Budget:
         return cls(jobs, spare, max(spare // (4 * jobs), _SMALLEST_TASK))
 
     @property
+    def _scale(self) -> int:
+        """A large cluster takes larger steps: its files number shards times partitions."""
+        return min(max(self.jobs // 4, 1), 16) if self.remote else 1
+
+    @property
     def batch_bytes(self) -> int:
         """How much text one task tokenises."""
-        return min(self.task_bytes // 32, _BATCH_BYTES)
+        return min(self.task_bytes // 32, _BATCH_BYTES * self._scale)
 
     @property
     def processes(self) -> int:
         """How many worker processes there is room for; 1 means none beside this one."""
-        return max(1, min(self.jobs, self.spare // (8 * _PROCESS)))
+        return 1 if self.remote else max(1, min(self.jobs, self.spare // (8 * _PROCESS)))
 
     def rows(self, bytes_a_row: int) -> int:
         """How many rows one task takes, if it needs so much working memory for each."""
-        return max(1, min(self.task_bytes // bytes_a_row, _ROWS_A_TASK))
+        return max(1, min(self.task_bytes // bytes_a_row, _ROWS_A_TASK * self._scale))

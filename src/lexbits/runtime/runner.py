@@ -3,11 +3,12 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import chain, repeat
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from numpy.typing import NDArray
 
@@ -20,37 +21,55 @@ from lexbits.runtime.store import Held, Store, Stored
 T = TypeVar("T")
 R = TypeVar("R")
 
+_NO_MORE = object()
+
+
+class _Pending(Protocol):
+    def result(self) -> Any: ...
+
+
+class _Executor(Protocol):
+    def submit(self, function: Callable[[Any], Any], item: Any, /) -> _Pending: ...
+
 
 @dataclass(frozen=True)
 class Runner:
     """Threads or a cluster, and the stores of one piece of work."""
 
     budget: Budget
-    executor: Executor
-    remote: bool
+    executor: _Executor
     scratch: Path | None
     cleanup: ExitStack
+    local: "Runner | None" = None
+    """Beside a cluster, the threads of this process."""
 
     @property
     def here(self) -> "Runner":
         """The runner for work that needs this process's objects."""
-        return self
+        return self.local or self
+
+    @property
+    def remote(self) -> bool:
+        """Whether tasks run in other processes, which share only files with this one."""
+        return self.local is not None
 
     def map(
         self, function: Callable[[T], R], items: Iterable[T], description: str | None = None
     ) -> Iterator[R]:
         """Results in the order of the items, with only a few under way at a time."""
         total = len(items) if isinstance(items, Sized) else None
-        waiting: deque[Future[R]] = deque()
+        waiting: deque[_Pending] = deque()
         with progress(description or "", total) as advance:
-            for item in items:
-                waiting.append(self.executor.submit(function, item))
-                if len(waiting) > 2 * self.budget.jobs:
-                    yield waiting.popleft().result()
-                    if description:
-                        advance(1)
-            while waiting:
+            for item in chain(items, repeat(_NO_MORE)):
+                if item is not _NO_MORE:
+                    waiting.append(self.executor.submit(function, item))
+                    if len(waiting) <= 2 * self.budget.jobs:
+                        continue
+                if not waiting:
+                    return
                 yield waiting.popleft().result()
+                if description:
+                    advance(1)
 
     def store(self, share: float, lasting: bool = False) -> Store:
         """A store with this share of the spare memory. Unless lasting, it ends with the work."""
@@ -70,16 +89,20 @@ def running(options: Running) -> Iterator[Runner]:
     folder = None if scratch is None else Path(scratch)
     if folder is not None and not folder.is_dir():
         raise OptionError(f"--scratch needs a folder that exists, and {str(folder)!r} is none.")
-    with silence(bool(options.get("quiet"))), ExitStack() as cleanup:
-        budget = Budget.share(
-            _default_memory() if memory is None else parse_size(memory),
-            _cores() if jobs is None else whole_number("jobs", jobs, 1),
-        )
-        executor = ThreadPoolExecutor(budget.jobs, thread_name_prefix="lexbits")
-        try:
-            yield Runner(budget, executor, False, folder, cleanup)
-        finally:
-            executor.shutdown(cancel_futures=True)
+    given = None if memory is None else parse_size(memory)
+    cores = _cores() if jobs is None else whole_number("jobs", jobs, 1)
+    # The stores are cleaned up last, when no task can write to them any more.
+    with silence(bool(options.get("quiet"))), ExitStack() as stores, ExitStack() as executors:
+        budget = Budget.share(given or _default_memory(), cores)
+        threads = ThreadPoolExecutor(budget.jobs, thread_name_prefix="lexbits")
+        executors.callback(threads.shutdown, cancel_futures=True)
+        runner = Runner(budget, threads, folder, stores)
+        if options.get("scheduler") is not None:
+            from lexbits.runtime.cluster import Cluster
+
+            cluster = Cluster(options["scheduler"], folder, executors)
+            runner = Runner(cluster.budget(budget, given), cluster, folder, stores, runner)
+        yield runner
 
 
 def _cores() -> int:

@@ -36,7 +36,7 @@ COMMANDS = (
             min_count(5),
             Parameter("marginals", "slots, or words as in NLTK.", str, "KIND", "slots"),
         ),
-        names_of(Listing),
+        (*names_of(Listing), "plot"),
         Table(hidden=("part1", "part2", *_MARGINALS)),
     ),
     Command(
@@ -45,7 +45,7 @@ COMMANDS = (
         "sample:python exception --left 3 --right 0",
         (SOURCE, Parameter("node", "A word or phrase; * and | work.", metavar="NODE")),
         (LEFT, RIGHT, association_measure("llr,pmi,log_dice"), min_count(5)),
-        names_of(Listing),
+        (*names_of(Listing), "plot"),
         Table(hidden=_MARGINALS),
     ),
     Command(
@@ -66,7 +66,7 @@ COMMANDS = (
             SEED,
             Parameter("show", "Add a metadata column; repeats.", list[str], "COLUMN"),
         ),
-        names_of(Writing),
+        (*names_of(Writing), "plot"),
         Table(lines=True),
     ),
     Command(
@@ -80,7 +80,7 @@ COMMANDS = (
             Parameter("terms", "Follow these words or phrases, zeros included.", list[str], "LIST"),
             min_count(1),
         ),
-        names_of(Listing),
+        (*names_of(Listing), "plot"),
         _frequencies_table,
     ),
     Command(

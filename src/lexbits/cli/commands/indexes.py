@@ -1,0 +1,43 @@
+"""The commands that save and describe a corpus."""
+
+from pathlib import Path
+from typing import Any
+
+import lexbits
+from lexbits._errors import OptionError
+from lexbits._notes import counted, note, silence
+from lexbits._options import Sourcing, Writing
+from lexbits.cli.command import Command, Parameter, Table
+from lexbits.cli.options import SOURCE, names_of
+
+
+def _index(given: dict[str, Any]) -> None:
+    if "output" not in given:
+        raise OptionError("Name the folder for the index, as in -o corpus.index.")
+    corpus = lexbits.index(**given)
+    with silence(given.get("quiet", False)):
+        note(f"The index {given['output']} holds {counted(len(corpus), 'document')}.")
+
+
+COMMANDS = (
+    Command(
+        "index",
+        "Read a source once, and save it for every other command.",
+        "sample:python -o python.index",
+        (SOURCE,),
+        (
+            Parameter("output", "The folder to save in.", Path, "DIR", short="-o"),
+            Parameter("append", "Add the documents to the index that is there.", bool),
+        ),
+        names_of(Sourcing),
+        run=_index,
+    ),
+    Command(
+        "info",
+        "Describe a source; verify an index.",
+        "sample:python",
+        (SOURCE,),
+        shared=names_of(Writing),
+        table=Table(rows=None),
+    ),
+)

@@ -1,0 +1,78 @@
+"""Adding documents to the corpus of an index."""
+
+from dataclasses import replace
+from typing import cast
+
+import numpy as np
+import polars as pl
+
+from lexbits._errors import OptionError
+from lexbits._notes import note
+from lexbits._options import Source, Sourcing, flag, pick
+from lexbits.corpus.contents import Contents
+from lexbits.corpus.copies import without_copies
+from lexbits.corpus.joining import joined
+from lexbits.corpus.reading import is_read, load
+from lexbits.corpus.type_counts import type_counts
+from lexbits.runtime.runner import Runner
+from lexbits.runtime.store import Held, Store
+
+_SHARE_OF_MEMORY = 0.05
+
+
+def appended(old: Contents, source: Source, options: Sourcing, runner: Runner) -> Contents:
+    """A corpus with a source's documents after its own, cut into tokens in the same way."""
+    given = dict(pick(options, Sourcing))
+    if not is_read(source):
+        if old.tokenizer.name == "custom" and not callable(given.get("tokenizer")):
+            raise OptionError("The index was made with a tokenizer of your own. Give it again.")
+        inherited = {k: old.settings[k] for k in ("split", "remove") if k in old.settings}
+        for name in sorted(inherited.keys() - given.keys()):
+            note(f"Reading with {flag(name)} {inherited[name]}, as the index was.")
+        given = (
+            {"tokenizer": old.tokenizer.name, "language": old.tokenizer.language}
+            | inherited
+            | given
+        )
+    new = load(source, cast(Sourcing, given | {"dedupe": False}), runner)
+    if new.tokenizer.language != old.tokenizer.language:
+        raise OptionError(
+            f"The index was made with --language {old.tokenizer.language}, and these documents "
+            f"with {new.tokenizer.language}. Use the same, or make a second index."
+        )
+    store = runner.store(_SHARE_OF_MEMORY)
+    both = joined(old, _with_fresh_ids(new, old, store), store)
+    if given.get("dedupe"):
+        both = without_copies(both, runner, spared=old.documents)
+
+    # The old types keep their numbers, so the old shards need not be read.
+    counts = type_counts(replace(both, shards=both.shards[len(old.shards) :], cache={}), runner)
+    earlier = np.pad(type_counts(old, runner), (0, len(counts) - old.vocabulary.size))
+    return replace(both, cache={"type_counts": Held(counts + earlier)})
+
+
+def _with_fresh_ids(new: Contents, old: Contents, store: Store) -> Contents:
+    """Rows that are numbered from 1 again go on from the old ones instead."""
+    first = new.shards[0].metadata.load()["doc"][0]
+    taken, highest = False, 0
+    for shard in old.shards:
+        ids = shard.metadata.load()["doc"]
+        taken |= first in ids
+        highest = max(highest, cast(int, ids.cast(pl.Int64, strict=False).max() or 0))
+    if not taken:
+        return new
+    if not all(
+        shard.metadata.load()["doc"].str.contains(r"^[1-9]\d{0,17}$").all() for shard in new.shards
+    ):
+        note(
+            f"The index already has a document called {first!r}, and now has two. "
+            "If the source was added before, --dedupe leaves out what is there."
+        )
+        return new
+    note(f"The new documents' numbers in `doc` go on from {highest:,}.")
+    later = (pl.col("doc").cast(pl.Int64) + highest).cast(pl.String)
+    shards = (
+        replace(shard, metadata=store.keep_frame(shard.metadata.load().with_columns(later)))
+        for shard in new.shards
+    )
+    return replace(new, shards=tuple(shards))

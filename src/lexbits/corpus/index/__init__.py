@@ -1,0 +1,1 @@
+"""The saved index. docs/index-format.md describes the files."""

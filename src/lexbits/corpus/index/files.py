@@ -1,0 +1,120 @@
+"""The files of an index. Each is checked against its checksum before anything reads it."""
+
+import io
+import math
+import mmap
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+import xxhash
+from numpy.typing import NDArray
+
+from lexbits._errors import StorageError
+from lexbits.runtime.store import map_file
+
+Entry = dict[str, Any]
+"""What the manifest says of a file."""
+
+
+def damaged(folder: Path, what: str) -> StorageError:
+    """The error for an index that cannot be trusted."""
+    return StorageError(
+        f"The index {folder} is damaged: {what}. Restore it from a copy, or build it again."
+    )
+
+
+@dataclass
+class IndexFile:
+    """An array or a table in an index."""
+
+    folder: Path
+    entry: Entry
+    _checked: tuple[int, int] | None = None
+    _pinned: mmap.mmap | bytes | None = None
+
+    @property
+    def path(self) -> Path:
+        return self.folder / str(self.entry["file"])
+
+    def check_size(self) -> os.stat_result:
+        """The quick check, which finds a missing or truncated file."""
+        name, size = self.entry["file"], self.entry["bytes"]
+        try:
+            status = self.path.stat()
+        except (FileNotFoundError, NotADirectoryError):
+            why = "is missing, unless the index was replaced while it was open"
+            raise damaged(self.folder, f"{name} {why}") from None
+        if status.st_size != size:
+            raise damaged(self.folder, f"{name} has {status.st_size:,} bytes, not {size:,}")
+        return status
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"folder": self.folder, "entry": self.entry, "_checked": self._checked}
+
+    def pin(self) -> None:
+        """Hold on to the file, so that it stays readable though an append replaces it."""
+        self.check_size()
+        self._pinned = map_file(self.path)
+
+    def content(self) -> mmap.mmap | bytes:
+        """The bytes, mapped. They are hashed on first use, and again if the file changes."""
+        stamp, content = (0, 0), self._pinned
+        if content is None:
+            status = self.check_size()
+            stamp, content = (status.st_mtime_ns, status.st_ino), map_file(self.path)
+        if self._checked != stamp:
+            if xxhash.xxh3_64_hexdigest(content) != self.entry["xxh3"]:
+                raise damaged(self.folder, f"{self.entry['file']} does not match its checksum")
+            self._checked = stamp
+        return content
+
+
+class IndexArray(IndexFile):
+    """A ``.npy`` file."""
+
+    def load(self) -> NDArray[Any]:
+        content, shape, dtype = self.content(), self.entry["shape"], np.dtype(self.entry["dtype"])
+        header = len(content) - math.prod(shape) * dtype.itemsize
+        return np.frombuffer(content, dtype, offset=header).reshape(shape)
+
+
+class IndexTable(IndexFile):
+    """A Parquet file."""
+
+    def load(self) -> pl.DataFrame:
+        return pl.read_parquet(bytes(self.content()))
+
+    def rows(self, start: int, stop: int) -> pl.DataFrame:
+        return self.load()[start:stop]
+
+
+def write_array(folder: Path, name: str, array: NDArray[Any]) -> Entry:
+    """Write an array durably."""
+    array = np.ascontiguousarray(array)
+    header = io.BytesIO()
+    np.lib.format.write_array_header_1_0(header, np.lib.format.header_data_from_array_1_0(array))
+    entry = write_file(folder, f"{name}.npy", header.getbuffer(), array.data)
+    return entry | {"dtype": array.dtype.str, "shape": list(array.shape)}
+
+
+def write_table(folder: Path, name: str, frame: pl.DataFrame) -> Entry:
+    """Write a table durably."""
+    content = io.BytesIO()
+    frame.write_parquet(content, compression="lz4", statistics=False)
+    return write_file(folder, f"{name}.parquet", content.getbuffer())
+
+
+def write_file(folder: Path, name: str, *parts: bytes | memoryview) -> Entry:
+    """Write a file, and wait until it is on the disk."""
+    checksum = xxhash.xxh3_64()
+    with (folder / name).open("wb") as file:
+        for part in parts:
+            file.write(part)
+            checksum.update(part)
+        file.flush()
+        os.fsync(file.fileno())
+        return {"file": name, "bytes": file.tell(), "xxh3": checksum.hexdigest()}

@@ -1,0 +1,137 @@
+"""Writing an index so that, whatever happens, the earlier one stays whole.
+
+New files go in a folder of their own, and count for nothing until the manifest names them.
+"""
+
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+import filelock
+import icu4py
+import numpy as np
+
+from lexbits._errors import StorageError
+from lexbits._version import VERSION
+from lexbits.corpus.contents import Contents
+from lexbits.corpus.index.files import Entry, IndexFile, write_array, write_table
+from lexbits.corpus.index.manifest import DATA, LOCK, MANIFEST, commit, entries, read_manifest
+from lexbits.corpus.shard import Shard
+from lexbits.corpus.type_counts import type_counts
+from lexbits.runtime.runner import Runner
+from lexbits.runtime.store import Stored, StoredFrame
+
+_NOT_THE_USERS = {LOCK, DATA, ".DS_Store"}
+
+
+@contextmanager
+def only_writer(folder: Path) -> Iterator[None]:
+    """Take the folder for writing. On the way out, remove the files that no manifest names."""
+    is_new = not folder.exists()
+    if not (is_new or _may_take(folder)):
+        raise StorageError(
+            f"{folder} exists and is not an index, so it is left alone. Name a new or empty folder."
+        )
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        # The system frees the lock when its holder dies, so none is ever stale.
+        with filelock.FileLock(folder / LOCK, blocking=False):
+            try:
+                _sweep(folder)
+                (folder / DATA).mkdir(exist_ok=True)
+                yield
+            finally:
+                _sweep(folder)
+    except filelock.Timeout:
+        raise StorageError(
+            f"Another process is writing the index {folder}. Try again when it has finished."
+        ) from None
+    except OSError as error:
+        if isinstance(error, StorageError):
+            raise
+        raise StorageError(
+            f"Cannot write the index {folder}: {error.strerror or error}. "
+            "An earlier index there is unchanged."
+        ) from error
+    finally:
+        if is_new and folder.is_dir() and not (folder / DATA).exists():
+            with suppress(OSError):
+                (folder / LOCK).unlink(missing_ok=True)
+                folder.rmdir()
+
+
+def write_index(contents: Contents, folder: Path, runner: Runner, icu: str | None = None) -> None:
+    """Make a corpus the folder's index, within `only_writer`. Files that it has already stay."""
+    new = f"{DATA}/{uuid.uuid4().hex[:12]}"
+    (folder / new).mkdir()
+    work = partial(_write_shard, folder, new, contents.columns)
+    shards = list(runner.map(work, list(enumerate(contents.shards)), "Saving"))
+    usual = contents.vocabulary.folding()
+    vocabulary = {
+        "types": write_table(folder, f"{new}/types", contents.vocabulary.types.load()),
+        "words": write_table(folder, f"{new}/words", usual.words.load()),
+        "codes": write_array(folder, f"{new}/codes", usual.codes.load()),
+        "counts": write_array(folder, f"{new}/counts", type_counts(contents, runner)),
+    }
+    tokenizer = contents.tokenizer
+    manifest = {
+        "lexbits_version": VERSION,
+        "icu_version": icu or icu4py.icu_version,
+        "tokenizer": {"name": tokenizer.name, "language": tokenizer.language},
+        "settings": contents.settings,
+        "columns": list(contents.columns),
+        "vocabulary": vocabulary,
+        "shards": shards,
+    }
+    commit(folder, new, manifest)
+
+
+def _may_take(folder: Path) -> bool:
+    """Whether a folder is an index, what a killed first build has left, or empty."""
+    if not folder.is_dir():
+        return False
+    names = {path.name for path in folder.iterdir()}
+    return MANIFEST in names or names <= _NOT_THE_USERS
+
+
+def _write_shard(
+    folder: Path, new: str, columns: tuple[str, ...], numbered: tuple[int, Shard]
+) -> Entry:
+    number, shard = numbered
+    if shard.kept is not None:
+        shard = shard.compacted(columns)
+
+    def entry(name: str, stored: Stored | StoredFrame) -> Entry:
+        if isinstance(stored, IndexFile) and stored.folder == folder:
+            return stored.entry
+        content, stem = stored.load(), f"{new}/{number:06}-{name}"
+        if isinstance(content, np.ndarray):
+            return write_array(folder, stem, content)
+        return write_table(folder, stem, content)
+
+    parts = {
+        name: getattr(shard, name) for name in ("tokens", "types", "starts", "parts", "metadata")
+    }
+    files = {name: entry(name, stored) for name, stored in parts.items() if stored is not None}
+    return {"size": shard.size, "documents": shard.documents} | files
+
+
+def _sweep(folder: Path) -> None:
+    data = folder / DATA
+    if not (folder / MANIFEST).exists():
+        shutil.rmtree(data, ignore_errors=True)
+        return
+    try:
+        named = {folder / entry["file"] for entry in entries(read_manifest(folder))}
+    except StorageError:
+        return  # What a damaged or newer manifest needs is unknown.
+    # Windows refuses to remove a file that a reader has open; the next writer will.
+    for path in sorted(data.rglob("*"), reverse=True):
+        with suppress(OSError):
+            if path.is_dir():
+                path.rmdir()
+            elif path not in named:
+                path.unlink()

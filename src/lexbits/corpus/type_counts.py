@@ -1,0 +1,34 @@
+"""How often each type occurs. An index keeps the answer."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexbits._gaps import GAP_BITS
+from lexbits._kernels import kernel
+from lexbits.corpus.contents import Contents
+from lexbits.corpus.shard import Shard
+from lexbits.runtime.runner import Runner
+from lexbits.runtime.store import Held
+
+
+def type_counts(contents: Contents, runner: Runner) -> NDArray[np.int64]:
+    """The count of each type of the vocabulary."""
+    if "type_counts" not in contents.cache:
+        counts = np.zeros(contents.vocabulary.size, np.int64)
+        for types, part in runner.map(_count_types, contents.shards, "Counting"):
+            counts[types] += part
+        contents.cache["type_counts"] = Held(counts)
+    return contents.cache["type_counts"].load()
+
+
+def _count_types(shard: Shard) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
+    block = shard.load()
+    return block.types, _histogram(block.tokens, len(block.types))
+
+
+@kernel
+def _histogram(tokens: NDArray[np.uint32], size: int) -> NDArray[np.int64]:
+    counts = np.zeros(size, np.int64)
+    for token in tokens:
+        counts[np.uint32(token >> GAP_BITS)] += 1
+    return counts

@@ -1,0 +1,245 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from polars.testing import assert_frame_equal
+
+import lexbits as lb
+from lexbits.corpus.index import opening
+from lexbits.corpus.index.writing import only_writer
+from tests import plain
+
+TABLE = pl.DataFrame(
+    {
+        "text": ["Green tea, please.\nGreen tea!", "Black tea 我爱北京", "", "Dr. Smith’s café"],
+        "year": ["007", "2020", None, "2020"],
+    }
+)
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
+
+
+def answers(source):
+    return [
+        lb.collocations(source, min_count=1, window=2).rows(),
+        lb.frequencies(source, keep_case=True).rows(),
+        lb.frequencies(source).rows(),
+        lb.concordance(source, "*").rows(),
+    ]
+
+
+def files(folder):
+    return sorted(p for p in folder.rglob("*") if p.is_file() and p.suffix != ".lock")
+
+
+@pytest.fixture
+def saved(tmp_path):
+    lb.index(TABLE, tmp_path / "index", split="lines")
+    return tmp_path / "index"
+
+
+def test_an_index_answers_as_its_text_does_after_a_move(saved, tmp_path):
+    moved = saved.rename(tmp_path / "a [moved] index")
+    assert answers(moved) == answers(lb.read(TABLE, split="lines"))
+    assert lb.read(str(moved)).documents["year"].to_list() == ["007", "007", "2020", "2020"]
+    assert {path.suffix for path in files(moved)} == {".json", ".npy", ".parquet"}
+    assert all(np.load(path, allow_pickle=False).size for path in moved.rglob("*.npy"))
+
+
+def test_a_filtered_corpus_saves_only_its_documents_even_over_its_own_index(saved):
+    expected = answers(lb.read(TABLE, split="lines").filter(year=2020))
+    lb.read(saved).filter(year=2020).save(saved)
+    assert answers(saved) == expected
+    assert len(files(saved)) == 9
+
+
+@settings(max_examples=15)
+@given(plain.documents, plain.documents, plain.machines, st.sampled_from([None, "lines"]))
+def test_appending_equals_indexing_at_once(tmp_path_factory, first, second, machine, split):
+    folder = tmp_path_factory.mktemp("index")
+    with pytest.MonkeyPatch.context() as patch:
+        plain.use_machine(patch, (max(machine[0], 20), *machine[1:]))
+        before = lb.index(["a", *first], folder, split=split)
+        lb.index(["a", *second], folder, append=True)
+    assert answers(folder) == answers(lb.read(["a", *first, "a", *second], split=split))
+    assert answers(before) == answers(lb.read(["a", *first], split=split))
+
+
+def test_appending_keeps_the_tokenizer_and_can_leave_out_copies(tmp_path):
+    lb.index(["a, b", "a, b"], tmp_path, tokenizer="whitespace")
+    lb.index(["a, b", "c,"], tmp_path, append=True, dedupe=True)
+    assert lb.frequencies(tmp_path)["term", "count"].rows() == [("a,", 2), ("b", 2), ("c,", 1)]
+    assert len(lb.index(["c,"], tmp_path, append=True, dedupe=True)) == 3
+    with pytest.raises(lb.OptionError, match="--tokenizer whitespace"):
+        lb.index(["d"], tmp_path, append=True, tokenizer="icu")
+
+
+def test_a_folder_that_is_no_index_is_left_alone(tmp_path):
+    (tmp_path / "thesis.txt").write_text("years of work")
+    for target in (tmp_path, tmp_path / "thesis.txt"):
+        with pytest.raises(lb.StorageError, match="not an index"):
+            lb.index(["a"], target)
+    with pytest.raises(lb.StorageError, match="no index"):
+        lb.index(["a"], tmp_path / "new", append=True)
+    with pytest.raises(lb.InputError):
+        lb.index([""], tmp_path / "new")
+    assert [path.name for path in tmp_path.iterdir()] == ["thesis.txt"]
+
+
+@pytest.mark.parametrize("harm", ["flip", "truncate", "remove"])
+@pytest.mark.parametrize("checked_at_once", [0, 10**9])
+def test_damage_to_any_file_is_refused(saved, monkeypatch, harm, checked_at_once):
+    monkeypatch.setattr(opening, "_BYTES_CHECKED_AT_ONCE", checked_at_once)
+    for path in files(saved):
+        whole = path.read_bytes()
+        if harm == "remove":
+            path.unlink()
+        else:
+            path.write_bytes(whole[:-4] + (b"\x7f" + whole[-3:] if harm == "flip" else b""))
+        for use in (answers, lb.info):
+            with pytest.raises(lb.StorageError, match="damaged"):
+                use(saved)
+        path.write_bytes(whole)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"), [({"format_version": 2}, "newer"), ({"columns": []}, "checksum")]
+)
+def test_an_edited_or_newer_manifest_is_refused(saved, change, message):
+    path = saved / "lexbits-index.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | change))
+    with pytest.raises(lb.StorageError, match=message):
+        lb.read(saved)
+
+
+def test_info(saved):
+    facts = dict(lb.info(saved).rows())
+    expected = {"documents": "4", "tokens": "16", "words": "13", "types": "10", "split": "lines"}
+    assert expected.items() <= facts.items()
+    assert facts["format_version"] == "1"
+
+
+def test_format_1_still_opens_and_takes_more(tmp_path):
+    """The fixture holds TABLE, split into lines. It must never be made again."""
+    folder = shutil.copytree(Path(__file__).parent / "format-1", tmp_path / "index")
+    assert lb.collocations(folder, min_count=2)["term", "count", "total"].rows() == [
+        ("green tea", 2, 8)
+    ]
+    assert lb.concordance(folder, "smith's", show="year").rows() == [
+        ("4#1", 1, "Dr. ", "Smith’s", " café", "2020")
+    ]
+    assert lb.frequencies(folder, keep_case=True, where="year=007")["term"].to_list() == [
+        "Green",
+        "tea",
+        "please",
+    ]
+    lb.index(["more tea"], folder, append=True)
+    assert lb.frequencies(folder).row(0)[:2] == ("tea", 4)
+
+
+def run(*arguments, before="", **options):
+    code = f"from lexbits.cli import main\n{before}\nmain()"
+    command = [sys.executable, "-c", code, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+
+
+def test_a_second_writer_is_refused(saved):
+    with only_writer(saved):
+        done = run("index", "-", "-o", saved, "--append", input="more")
+    assert done.returncode == 2
+    assert "Another process is writing" in done.stderr
+
+
+KILL = """
+import itertools, os, signal
+calls, sync = itertools.count(), os.fsync
+os.fsync = lambda file: os.kill(os.getpid(), signal.SIGKILL) if next(calls) == {} else sync(file)
+"""
+
+
+@posix
+@pytest.mark.parametrize("append", [[], ["--append"]])
+@pytest.mark.parametrize("moment", [0, 6, 9, 11, 12])
+def test_a_killed_writer_leaves_a_whole_index(saved, append, moment):
+    """A run syncs nine files, a draft manifest and two folders; it commits; it syncs once more."""
+    before = answers(saved)
+    arguments = ("index", "-", "-o", saved, "--split", "lines", *append)
+    assert run(*arguments, before=KILL.format(moment), input="new words").returncode == -9
+    if moment < 12:
+        assert answers(saved) == before
+    else:
+        assert lb.concordance(saved, "new words").height == 1
+        assert len(lb.read(saved)) == (5 if append else 1)
+    lb.index(["again"], saved)
+    assert len(files(saved)) == 9
+
+
+@posix
+def test_a_killed_first_build_is_refused_and_can_be_run_again(tmp_path):
+    assert run("index", "-", "-o", tmp_path, before=KILL.format(2), input="a").returncode == -9
+    with pytest.raises(lb.StorageError, match="did not finish"):
+        lb.read(tmp_path)
+    assert len(lb.index(["a"], tmp_path)) == 1
+
+
+@posix
+def test_a_full_disk_leaves_the_index_as_it_was(saved):
+    before = answers(saved), files(saved)
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (900_000, 900_000))"
+    done = run("index", "-", "-o", saved, "--append", before=limit, input="a b " * 200_000)
+    assert done.returncode == 2
+    assert "unchanged" in done.stderr
+    assert (answers(saved), files(saved)) == before
+
+
+@posix
+@pytest.mark.parametrize("signal", [2, 15])
+def test_an_interrupted_run_removes_its_temporary_files(tmp_path, signal):
+    command = [
+        sys.executable,
+        "-m",
+        "lexbits",
+        "collocations",
+        "-",
+        "--memory",
+        "1MB",
+        "--scratch",
+        tmp_path,
+    ]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        deadline = time.monotonic() + 120
+        while not files(tmp_path) and time.monotonic() < deadline:
+            process.stdin.write(b"some more words. " * 100_000)
+        assert files(tmp_path)
+        process.send_signal(signal)
+        process.wait(120)
+        assert b"Traceback" not in process.stderr.read()
+    assert process.returncode == 128 + signal
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_smallest_budget_gives_the_same_results(data, tmp_path):
+    path = data / "corpora/state_of_the_union.jsonl.gz"
+    for options in ({"size": 5}, {"window": 3}):
+        parts = []
+        lb.collocations(
+            path,
+            min_count=1,
+            memory="1MB",
+            scratch=tmp_path,
+            sink=lambda b, _, p=parts: p.extend(b),
+            **options,
+        )
+        assert len(parts) > 1
+        assert_frame_equal(
+            pl.concat(parts), lb.collocations(path, min_count=1, **options), check_exact=True
+        )
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,111 @@
+"""A real Dask scheduler and two worker processes on loopback."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+
+import numpy as np
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+import lexbits as lb
+from lexbits.runtime import budget, cluster
+
+distributed = pytest.importorskip("distributed")
+pytestmark = pytest.mark.xdist_group("cluster")
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dask")
+    environment = os.environ | {"DASK_TEMPORARY_DIRECTORY": str(folder)}
+    processes = []
+
+    def start(*arguments):
+        common = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        command = [sys.executable, "-m", "dask", *map(str, arguments), *common]
+        processes.append(subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL))
+        return processes[-1]
+
+    try:
+        start("scheduler", "--port", 0, "--scheduler-file", folder / "s.json")
+        deadline = time.monotonic() + 120
+        while not (folder / "s.json").exists() or not (folder / "s.json").read_text().endswith("}"):
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
+        address = json.loads((folder / "s.json").read_text())["address"]
+        workers = [start("worker", address, "--nthreads", 1, "--no-nanny") for _ in range(2)]
+        with distributed.Client(address, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+            yield address, client, workers
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+@pytest.fixture(scope="module")
+def table():
+    random = np.random.default_rng(1)
+    lengths = [*random.integers(5, 300, 80), 9000]
+    texts = [" ".join(f"w{n}" for n in random.zipf(1.4, length)) for length in lengths]
+    return pl.DataFrame({"text": texts, "side": [str(row % 3) for row in range(len(texts))]})
+
+
+@pytest.fixture(autouse=True)
+def small_steps(monkeypatch):
+    monkeypatch.setattr(budget.Budget, "batch_bytes", 20_000)
+    monkeypatch.setattr(budget.Budget, "rows", lambda self, size: 6000)
+
+
+def test_results_equal_the_local_ones(dask, table, tmp_path):
+    address, client, _ = dask
+    lb.index(table, tmp_path / "index", scheduler=address)
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    questions = [
+        lambda source, **run: lb.frequencies(source, **run),
+        lambda source, **run: lb.frequencies(source, size=2, by="side", where="side!=2", **run),
+        lambda source, **run: lb.collocations(source, size=3, min_count=2, stopwords=["w1"], **run),
+        lambda source, **run: lb.collocates(source, "w2", **run),
+        lambda source, **run: lb.concordance(source, "w9", **run),
+        lambda source, **run: lb.keywords(source, by="side", **run),
+    ]
+    for ask in questions:
+        remote = ask(tmp_path / "index", scheduler=client, scratch=scratch)
+        assert remote.height
+        assert_frame_equal(remote, ask(table), check_exact=True)
+    assert not list(scratch.iterdir())
+    assert all(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+
+def test_a_worker_killed_in_the_middle(dask, table, monkeypatch):
+    address, client, workers = dask
+    submit, submitted = cluster.Cluster.submit, []
+
+    def submit_and_kill(self, function, item):
+        submitted.append(submit(self, function, item))
+        if len(submitted) == 10:
+            workers[0].kill()
+        return submitted[-1]
+
+    monkeypatch.setattr(cluster.Cluster, "submit", submit_and_kill)
+    remote = lb.collocations(table, size=3, min_count=1, scheduler=address)
+    assert len(submitted) > 12
+    assert len(client.nthreads()) == 1
+    assert_frame_equal(remote, lb.collocations(table, size=3, min_count=1), check_exact=True)
+
+
+def test_an_unreachable_scheduler(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "_SECONDS_TO_CONNECT", 0.5)
+    (tmp_path / "a.txt").write_text("a b")
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
+        status, _, err = cli("frequencies", "a.txt", "--scheduler", address)
+    assert status == 2
+    assert f"Cannot reach a Dask scheduler at {address}" in err
