@@ -19,12 +19,12 @@ from lexbits.analysis.study import Study, open_study
 from lexbits.corpus.groups import Groups, grouped
 from lexbits.corpus.query import Query
 from lexbits.corpus.shard import Span, spans_of
+from lexbits.corpus.spread import spread
 from lexbits.counting.grouping import sum_by
 from lexbits.counting.hits import find_hits
 from lexbits.counting.sieve import Funnel, Sieve
 from lexbits.counting.slots import Counts, NGrams
 from lexbits.counting.terms import Postings, Terms
-from lexbits.counting.words import spread
 from lexbits.runtime.store import Stored
 
 
@@ -82,7 +82,7 @@ def _group_column(frame: pl.DataFrame, groups: Groups | None) -> list[pl.Series]
 def _columns(
     count: Counts, documents: Counts, rich_count: Counts, rich_words: Counts, slots: Any, words: Any
 ) -> dict[str, pl.Series]:
-    """The columns from the sums that `Spread` describes, and the totals of slots and words."""
+    """The columns from the sums that `spread` describes, and the totals of slots and words."""
     with np.errstate(all="ignore"):
         rate = count / slots
         columns = {
@@ -96,18 +96,17 @@ def _columns(
 
 
 def _words(study: Study, sieve: Sieve) -> Iterator[pl.DataFrame]:
-    lexicon = study.lexicon
-    counts = lexicon.per_word(study.type_counts())
-    found = spread(study.contents, study.runner, lexicon.at_place(lexicon.codes, 0), counts)
+    sums = [column.to_numpy() for column in spread(study.contents, study.lexicon, study.runner)]
+    counts, documents = sums[:2]
     chosen = np.flatnonzero(counts[:-1] >= sieve.min_count)
-    passes, funnel = sieve.passing(chosen[:, None], found.documents[chosen])
+    passes, funnel = sieve.passing(chosen[:, None], documents[chosen])
     study.explain_no_rows(
         funnel + Funnel(int(np.count_nonzero(counts)), len(chosen)), sieve, "word"
     )
     total, chosen = counts.sum(), chosen[passes]
     for part in np.array_split(chosen, len(chosen) // study.runner.budget.rows(100) + 1):
-        sums = (counts, found.documents, found.rich_count, found.rich_words)
-        columns = _columns(*(values[part] for values in sums), total, total)  # type: ignore[call-arg]
+        count, holders, rich_count, rich_words = (values[part] for values in sums)
+        columns = _columns(count, holders, rich_count, rich_words, total, total)
         yield pl.DataFrame(word_columns(part[:, None]) | columns)
 
 

@@ -46,7 +46,7 @@ def appended(old: Contents, source: Source, options: Sourcing, runner: Runner) -
         both = without_copies(both, runner, spared=old.documents)
 
     # The old types keep their numbers, so the old shards need not be read.
-    counts = type_counts(replace(both, shards=both.shards[len(old.shards) :], cache={}), runner)
+    counts = type_counts(both.with_shards(both.shards[len(old.shards) :]), runner)
     earlier = np.pad(type_counts(old, runner), (0, len(counts) - old.vocabulary.size))
     return replace(both, cache={"type_counts": Held(counts + earlier)})
 

@@ -15,7 +15,7 @@ from lexbits._options import Running
 from lexbits.corpus.conditions import Condition
 from lexbits.corpus.shard import Shard
 from lexbits.corpus.vocabulary import Vocabulary
-from lexbits.runtime.store import Stored
+from lexbits.runtime.store import Stored, StoredFrame
 from lexbits.tokenize.tokenizer import Tokenizer
 
 
@@ -34,6 +34,9 @@ class Contents:
     owner: object = None
     """Keeps the temporary files alive."""
     cache: dict[str, Stored] = field(default_factory=dict)
+    """Counts that hold for just these documents."""
+    spread: StoredFrame | None = None
+    """What `spread` gives for the usual words, if an index has kept it."""
 
     @cached_property
     def size(self) -> int:
@@ -57,7 +60,11 @@ class Contents:
     def select(self, wanted: Iterable[NDArray[np.bool_]]) -> "Contents":
         """Only some documents, given a mask for each shard."""
         shards = (shard.select(mask) for shard, mask in zip(self.shards, wanted, strict=True))
-        return replace(self, shards=tuple(shard for shard in shards if shard.documents), cache={})
+        return self.with_shards(shard for shard in shards if shard.documents)
+
+    def with_shards(self, shards: Iterable[Shard]) -> "Contents":
+        """Other documents under the same vocabulary."""
+        return replace(self, shards=tuple(shards), cache={}, spread=None)
 
     def test(self, condition: Condition) -> list[pl.Series]:
         """A condition's outcome in each shard, null for the documents that it cannot judge."""

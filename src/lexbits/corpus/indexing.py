@@ -45,6 +45,7 @@ def index(
     # In the index's own folder, what a killed build leaves behind is swept up by the next.
     where = running_options(source, options)
     with only_writer(folder), running(Running(scratch=folder / DATA) | where) as runner:
+        runner = replace(runner, budget=replace(runner.budget, saving=True))
         if append:
             icu = read_manifest(folder)["icu_version"]
             if icu != icu4py.icu_version:

@@ -26,10 +26,8 @@ def joined(first: Contents, second: Contents, store: Store) -> Contents:
     )
     strings = HeldFrame(pl.DataFrame({"type": types.strings()}))
     return replace(
-        first,
+        first.with_shards((*first.shards, *moved)),
         vocabulary=Vocabulary(strings, first.tokenizer.all_words),
-        shards=(*first.shards, *moved),
         columns=tuple(dict.fromkeys(first.columns + second.columns)),
         owner=(first.owner, second.owner),
-        cache={},
     )

@@ -28,6 +28,8 @@ class Lexicon:
     stems: Stems | None
     tags: tuple[NDArray[np.bool_], ...]
     """For each place in the ``pos`` pattern, the types that fit it."""
+    is_usual: bool
+    """Whether no option has changed what a word is."""
 
     @classmethod
     def of(
@@ -40,7 +42,8 @@ class Lexicon:
         words, forms = folding.column, folding.codes.load()
         stem, pos = options.get("stem"), options.get("pos")
         stems = Stems(stem, words, _sum_by_word(forms, counts(), len(words))) if stem else None
-        return cls(vocabulary, keep_case, words, forms, stems, _tags(vocabulary, pos or ""))
+        usual = layer == "word" and not (keep_case or stem or pos)
+        return cls(vocabulary, keep_case, words, forms, stems, _tags(vocabulary, pos or ""), usual)
 
     @property
     def other(self) -> int:

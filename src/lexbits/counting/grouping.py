@@ -14,6 +14,8 @@ Rows = NDArray[np.uint32]
 Offsets = NDArray[np.int64]
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
+_TOP = np.uint64(48)
+_ROOMY_BITS = 14
 
 
 def sum_by(groups: NDArray[Any], values: NDArray[Any], size: int) -> NDArray[np.int64]:
@@ -43,26 +45,65 @@ def _hash(rows: Rows, row: np.uint64, width: int, salt: int) -> np.uint64:
     return mixed * _MIX
 
 
+@inline
+def _scatter(
+    rows: Rows, width: int, columns: int, bits: int, salt: int, out: Rows, offsets: Offsets
+) -> None:
+    shift = np.uint64(16 - bits)
+    for row in range(len(rows)):
+        offsets[(_hash(rows, np.uint64(row), width, salt) >> _TOP >> shift) + np.uint64(2)] += 1
+    for each in range(2, len(offsets)):
+        offsets[each] += offsets[each - 1]
+    # Each bucket's start now stands one place late, and is moved on to be its end.
+    for row in range(len(rows)):
+        bucket = (_hash(rows, np.uint64(row), width, salt) >> _TOP >> shift) + np.uint64(1)
+        place = np.uint64(offsets[bucket])
+        offsets[bucket] += 1
+        for column in range(columns):
+            out[place, column] = rows[row, column]
+
+
 @kernel
 def scatter(rows: Rows, width: int, bits: int, salt: int) -> tuple[Rows, Offsets]:
     """The rows in ``2**bits`` buckets by their first columns, in order within each."""
-    buckets = np.empty(len(rows), np.uint16)
-    offsets = np.zeros((1 << bits) + 1, np.int64)
-    for row in range(len(rows)):
-        bucket = _hash(rows, np.uint64(row), width, salt) >> np.uint64(48) >> np.uint64(16 - bits)
-        buckets[row] = bucket
-        offsets[bucket + np.uint64(1)] += 1
-    cursors = np.empty(1 << bits, np.uint64)
-    for each in range(1 << bits):
-        cursors[each] = offsets[each]
-        offsets[each + 1] += offsets[each]
     out = np.empty(rows.shape, np.uint32)
-    for row in range(len(rows)):
-        place = cursors[buckets[row]]
-        cursors[buckets[row]] = place + np.uint64(1)
-        for column in range(rows.shape[1]):
-            out[place, column] = rows[row, column]
-    return out, offsets
+    offsets = np.zeros((1 << bits) + 2, np.int64)
+    if width == 2 and rows.shape[1] == 3:  # With constants, the compiler unrolls the loops.
+        _scatter(rows, 2, 3, bits, salt, out, offsets)
+    else:
+        _scatter(rows, width, rows.shape[1], bits, salt, out, offsets)
+    return out, offsets[:-1]
+
+
+@inline
+def _group(
+    rows: Rows, width: int, offsets: Offsets, slots: Rows, numbers: Rows, firsts: Rows
+) -> int:
+    count = 0
+    for bucket in range(len(offsets) - 1):
+        bits = 1
+        while 1 << bits < 2 * (offsets[bucket + 1] - offsets[bucket]):
+            bits += 1
+        bits += bits <= _ROOMY_BITS  # A sparser table has fewer collisions to mispredict.
+        for empty in range(1 << bits):
+            slots[empty] = 0
+        for signed in range(offsets[bucket], offsets[bucket + 1]):
+            row = np.uint64(signed)
+            slot = _hash(rows, row, width, 7) >> np.uint64(64 - bits)
+            while True:
+                # A new row stands in for the one that an empty slot lacks, and so equals it.
+                known = np.uint32(slots[slot] - 1) if slots[slot] else np.uint32(row)
+                differs = np.uint32(0)
+                for column in range(width):
+                    differs |= rows[known, column] ^ rows[row, column]
+                if not differs:
+                    break
+                slot = slot + np.uint64(1) & np.uint64((1 << bits) - 1)
+            slots[slot] = known + 1
+            numbers[row], firsts[np.uint64(count)] = count, row
+            numbers[row] = numbers[known]
+            count += known == row
+    return count
 
 
 @kernel
@@ -71,34 +112,27 @@ def group(rows: Rows, width: int, offsets: Offsets) -> tuple[Rows, Rows]:
 
     Returns each row's number and each number's first row.
     """
-    largest = 1
+    largest = 1 << _ROOMY_BITS
     for bucket in range(len(offsets) - 1):
         largest = max(largest, offsets[bucket + 1] - offsets[bucket])
-    slots = np.empty(4 * largest + 4, np.uint32)
+    slots = np.empty(4 * largest, np.uint32)
     numbers = np.empty(len(rows), np.uint32)
-    firsts = np.empty(len(rows), np.uint32)
-    count = 0
-    for bucket in range(len(offsets) - 1):
-        bits = 1
-        while 1 << bits < 2 * (offsets[bucket + 1] - offsets[bucket]):
-            bits += 1
-        for empty in range(1 << bits):
-            slots[empty] = 0
-        for signed in range(offsets[bucket], offsets[bucket + 1]):
-            row = np.uint64(signed)
-            slot = _hash(rows, row, width, 7) >> np.uint64(64 - bits)
-            while True:
-                if not slots[slot]:
-                    slots[slot] = signed + 1
-                    numbers[row], firsts[count] = count, row
-                    count += 1
-                    break
-                known = np.uint32(slots[slot] - 1)
-                differs = np.uint32(0)
-                for column in range(width):
-                    differs |= rows[known, column] ^ rows[row, column]
-                if not differs:
-                    numbers[row] = numbers[known]
-                    break
-                slot = slot + np.uint64(1) & np.uint64((1 << bits) - 1)
+    firsts = np.empty(len(rows) + 1, np.uint32)
+    if width == 2:
+        count = _group(rows, 2, offsets, slots, numbers, firsts)
+    else:
+        count = _group(rows, width, offsets, slots, numbers, firsts)
     return numbers, firsts[:count]
+
+
+@kernel
+def counted_rows(rows: Rows, numbers: Rows, firsts: Rows, width: int) -> Rows:
+    """The first columns of each of `group`'s distinct rows, then how often it occurs."""
+    out = np.empty((len(firsts), width + 1), np.uint32)
+    for number in range(len(firsts)):
+        for column in range(width):
+            out[number, column] = rows[firsts[number], column]
+        out[number, width] = 0
+    for row in range(len(numbers)):
+        out[numbers[row], width] += 1
+    return out

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexbits._gaps import GAP_BITS, GAP_MASK, JOINED, SENTENCE
-from lexbits._kernels import kernel
-from lexbits.corpus.query import END, START, Query
+from lexbits._kernels import inline, kernel
+from lexbits.corpus.query import END, START, Query, Step
 from lexbits.corpus.shard import Block
 from lexbits.counting.slots import Tokens
 
@@ -34,7 +35,7 @@ def find_hits(query: Query, block: Block, start: int, stop: int) -> Hits:
     tokens = block.tokens
     reached: dict[int, list[Hits]] = defaultdict(list)
     for step in query.steps:
-        fits = np.isin(block.types, step.types)
+        fits = np.isin(block.types, step.types.astype(np.uint32), kind=_quickest(step))
         if not fits.any():
             continue
         if step.source == START:
@@ -51,6 +52,11 @@ def find_hits(query: Query, block: Block, start: int, stop: int) -> Hits:
     return hits[np.diff(hits.starts, append=-1) != 0]
 
 
+def _quickest(step: Step) -> Literal["sort"] | None:
+    """Under this name NumPy compares with each of a few values, which beats its table."""
+    return "sort" if len(step.types) < 10 else None
+
+
 def _merged(parts: list[Hits]) -> Hits:
     if len(parts) == 1:
         return parts[0]
@@ -63,10 +69,26 @@ def _merged(parts: list[Hits]) -> Hits:
 
 @kernel
 def _select(tokens: Tokens, fits: NDArray[np.bool_], start: int, stop: int) -> Positions:
-    found = np.empty(stop - start, np.int64)
+    found = np.empty(64, np.int64)
     count = 0
+    while start < stop:
+        if count == len(found):
+            larger = np.empty(4 * count, np.int64)
+            for row in range(count):
+                larger[row] = found[row]
+            found = larger
+        start, count = _select_while_room(tokens, fits, start, stop, found, count)
+    return found[:count]
+
+
+@inline
+def _select_while_room(
+    tokens: Tokens, fits: NDArray[np.bool_], start: int, stop: int, found: Positions, count: int
+) -> tuple[int, int]:
     for at in range(start, stop):
         if fits[np.uint32(tokens[np.uint64(at)] >> GAP_BITS)]:
+            if count == len(found):
+                return at, count
             found[count] = at
             count += 1
-    return found[:count].copy()
+    return stop, count

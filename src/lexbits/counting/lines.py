@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexbits._gaps import GAP_BITS
 from lexbits._ranges import expand
 from lexbits.corpus.query import Query
 from lexbits.corpus.shard import Span
@@ -45,8 +44,7 @@ class PairsInWindow:
     def find(self, span: Span) -> tuple[Hits, Positions]:
         block = span.shard.load()
         hits = find_hits(self.query, block, span.start, span.stop)
-        codes = self.codes.load().take(block.types)
-        ends = reach(block.tokens, codes, hits.stops - 1, self.window, 1) + 1
+        ends = reach(block, self.codes.load(), hits.stops - 1, self.window, 1) + 1
         near = find_hits(self.near, block, span.start, int(ends.max(initial=span.start))).starts
         firsts = np.searchsorted(near, hits.stops)
         counts = np.searchsorted(near, ends) - firsts
@@ -62,10 +60,9 @@ class InWindows:
 
     def find(self, span: Span) -> tuple[Hits, Positions]:
         block = span.shard.load()
-        codes = self.windows.places.local(block, 1)[0]
-        found = self.windows.surroundings(block, codes, span.start, span.stop)
+        found = self.windows.surroundings(block, span.start, span.stop)
         near = find_hits(self.near, block, span.start, span.stop).starts
-        fits = codes[block.tokens[found.around] >> GAP_BITS] != self.windows.places.other
+        fits = found.words != self.windows.places.other
         chosen = np.isin(found.around, near) & fits
         return found.hits[found.owners[chosen]], found.around[chosen]
 

@@ -28,6 +28,8 @@ class Found:
     """A row a slot: its words before stemming, then its document within the shard."""
     tallies: Counts
     """Two counts for each of the shard's types; what they count is up to the kind of slot."""
+    tallied: NDArray[np.uint32] | None = None
+    """If the tallies are for only some of the shard's types, which."""
 
 
 class Slots(Protocol):
@@ -83,9 +85,13 @@ class NGrams:
 
     def find(self, block: Block, start: int, stop: int) -> Found:
         codes = self.places.local(block, self.size)
-        padding = self.places.other if self.padded else -1
         document = int(block.document_at(start))
-        return Found(*_ngrams(block.tokens, block.starts, document, codes, start, stop, padding))
+        rows, tallies = _ngrams(block.tokens, block.starts, document, codes, start, stop)
+        if self.padded:
+            rows = np.vstack(
+                [rows, _overhanging(block.tokens, codes, start, stop, self.places.other)]
+            )
+        return Found(rows, tallies)
 
 
 @dataclass(frozen=True)
@@ -116,39 +122,79 @@ def _opens(tokens: Tokens, at: int) -> bool:
     return tokens[np.uint64(at)] & GAP_MASK >= SENTENCE  # type: ignore[no-any-return]
 
 
+@inline
+def _fill_ngrams(
+    tokens: Tokens,
+    starts: Counts,
+    document: int,
+    codes: Codes,
+    start: int,
+    stop: int,
+    size: int,
+    rows: Rows,
+    tallies: Counts,
+) -> np.uint64:
+    """Every token writes the row that would end at it, and only a whole one is kept.
+
+    That wastes stores, but has no branch to mispredict at each comma.
+    """
+    count = np.uint64(0)
+    while document + 1 < len(starts) and starts[document] < stop:
+        run, first = 0, max(starts[document], start)
+        for at in range(first, min(starts[document + 1], stop + size - 1)):
+            run = (run * (not _opens(tokens, at)) + 1) * (codes[size - 1, _type(tokens, at)] >= 0)
+            if at - first >= size - 1:
+                for place in range(size):
+                    rows[count, place] = codes[place, _type(tokens, at - (size - 1) + place)]
+                rows[count, size] = document
+                whole = run >= size
+                tallies[_type(tokens, at - (size - 1)), 0] += whole
+                tallies[_type(tokens, at), 1] += whole
+                count += np.uint64(whole)
+        document += 1
+    return count
+
+
 @kernel
 def _ngrams(
-    tokens: Tokens, starts: Counts, document: int, codes: Codes, start: int, stop: int, padding: int
+    tokens: Tokens, starts: Counts, document: int, codes: Codes, start: int, stop: int
 ) -> tuple[Rows, Counts]:
     size = len(codes)
-    rows = np.empty(((stop - start) * (size if padding >= 0 else 1), size + 1), np.uint32)
-    tallies = np.zeros((2, codes.shape[1]), np.int64)
+    rows = np.empty((stop - start + 1, size + 1), np.uint32)
+    tallies = np.zeros((codes.shape[1], 2), np.int64)
+    # A constant size lets the compiler unroll the commonest cases.
+    if size == 1:
+        count = _fill_ngrams(tokens, starts, document, codes, start, stop, 1, rows, tallies)
+    elif size == 2:
+        count = _fill_ngrams(tokens, starts, document, codes, start, stop, 2, rows, tallies)
+    else:
+        count = _fill_ngrams(tokens, starts, document, codes, start, stop, size, rows, tallies)
+    return rows[:count], tallies.T
+
+
+@kernel
+def _overhanging(tokens: Tokens, codes: Codes, start: int, stop: int, padding: int) -> Rows:
+    """The slots that hang over an end of a run of words. Their document does not matter."""
+    size = len(codes)
+    rows = np.empty(((stop - start) * size, size + 1), np.uint32)
     count = 0
     for at in range(start, stop):
-        while starts[document + 1] <= at:
-            document += 1
         run = 0
-        while run < size and at + run < len(tokens):
-            code = codes[run, _type(tokens, at + run)]
-            if code < 0 or (run and _opens(tokens, at + run)):
+        while run < size and at + run < len(tokens) and codes[0, _type(tokens, at + run)] >= 0:
+            if run and _opens(tokens, at + run):
                 break
-            rows[count, run] = code
             run += 1
-        if run == size:
-            tallies[0, _type(tokens, at)] += 1
-            tallies[1, _type(tokens, at + size - 1)] += 1
-            rows[count, size] = document
+        if not run:
+            continue
+        first = at == 0 or _opens(tokens, at) or codes[0, _type(tokens, at - 1)] < 0
+        for shift in range(1 if run == size else 0, size if first else 1):
+            for place in range(size):
+                inside = 0 <= place - shift < run
+                code = codes[place, _type(tokens, at + place - shift)] if inside else padding
+                rows[count, place] = code
+            rows[count, size] = 0
             count += 1
-        if padding >= 0 and run:
-            first = at == 0 or _opens(tokens, at) or codes[0, _type(tokens, at - 1)] < 0
-            for shift in range(1 if run == size else 0, size if first else 1):
-                for place in range(size):
-                    inside = 0 <= place - shift < run
-                    code = codes[place, _type(tokens, at + place - shift)] if inside else padding
-                    rows[count, place] = code
-                rows[count, size] = document
-                count += 1
-    return rows[:count], tallies
+    return rows[:count]
 
 
 @kernel

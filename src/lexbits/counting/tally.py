@@ -13,7 +13,7 @@ from lexbits.corpus.lexicon import Lexicon
 from lexbits.corpus.shard import Span, spans_of
 from lexbits.counting import exchange
 from lexbits.counting.exchange import Partition, Piece
-from lexbits.counting.grouping import add_at, group, scatter
+from lexbits.counting.grouping import add_at, counted_rows, group, scatter
 from lexbits.counting.slots import Counts, Slots
 from lexbits.counting.terms import Layout, Terms
 from lexbits.runtime.runner import Runner
@@ -127,7 +127,9 @@ def _count(
     block = span.shard.load()
     found = slots.find(block, span.start, span.stop)
     rows, types, tallies = found.rows, block.types, found.tallies
-    if span.stop - span.start < len(types):  # A small part of a huge document.
+    if found.tallied is not None:
+        types = types[found.tallied]
+    elif span.stop - span.start < len(types):  # A small part of a huge document.
         used = np.flatnonzero(tallies.any(axis=0))
         types, tallies = types[used], tallies[:, used]
     if places is not None:
@@ -138,11 +140,9 @@ def _count(
 
     rows, offsets = scatter(rows, layout.hashed, bits, exchange.FINDER_SALT)
     numbers, firsts = group(rows, layout.columns - 1, offsets)
-    distinct = rows.take(firsts, axis=0)
+    distinct = counted_rows(rows, numbers, firsts, layout.columns - 1)
     if layout.by_document:
-        distinct[:, -1] += span.first_document
-        distinct = np.hstack([distinct, distinct[:, :1]])
-    distinct[:, -1] = np.bincount(numbers, minlength=len(firsts))
+        distinct[:, -2] += span.first_document
     piece = Piece(store.keep(distinct), np.searchsorted(firsts, offsets).astype(np.uint32))
     return _Counted(piece, len(rows), types, tallies, span.first_document, sizes)
 

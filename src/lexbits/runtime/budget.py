@@ -36,6 +36,8 @@ class Budget:
     spare: int
     task_bytes: int
     remote: bool = False
+    saving: bool = False
+    """Larger shards are a little slower to make, and quicker for every later question."""
 
     @classmethod
     def share(cls, memory: int, jobs: int) -> "Budget":
@@ -57,7 +59,7 @@ class Budget:
     @property
     def batch_bytes(self) -> int:
         """How much text one task tokenises."""
-        return min(self.task_bytes // 32, _BATCH_BYTES * self._scale)
+        return min(self.task_bytes // 32, _BATCH_BYTES * max(self._scale, 4 * self.saving))
 
     @property
     def processes(self) -> int:

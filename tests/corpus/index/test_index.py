@@ -58,7 +58,7 @@ def test_a_filtered_corpus_saves_only_its_documents_even_over_its_own_index(save
     expected = answers(lb.read(TABLE, split="lines").filter(year=2020))
     lb.read(saved).filter(year=2020).save(saved)
     assert answers(saved) == expected
-    assert len(files(saved)) == 9
+    assert len(files(saved)) == 10
 
 
 @settings(max_examples=15)
@@ -167,19 +167,19 @@ os.fsync = lambda file: os.kill(os.getpid(), signal.SIGKILL) if next(calls) == {
 
 @posix
 @pytest.mark.parametrize("append", [[], ["--append"]])
-@pytest.mark.parametrize("moment", [0, 6, 9, 11, 12])
+@pytest.mark.parametrize("moment", [0, 6, 9, 11, 12, 13])
 def test_a_killed_writer_leaves_a_whole_index(saved, append, moment):
-    """A run syncs nine files, a draft manifest and two folders; it commits; it syncs once more."""
-    before = answers(saved)
+    """A run syncs ten files (an append nine), a draft and two folders; commits; syncs again."""
+    before, moment = answers(saved), min(moment, 13 - len(append))
     arguments = ("index", "-", "-o", saved, "--split", "lines", *append)
     assert run(*arguments, before=KILL.format(moment), input="new words").returncode == -9
-    if moment < 12:
+    if moment < 13 - len(append):
         assert answers(saved) == before
     else:
         assert lb.concordance(saved, "new words").height == 1
         assert len(lb.read(saved)) == (5 if append else 1)
     lb.index(["again"], saved)
-    assert len(files(saved)) == 9
+    assert len(files(saved)) == 10
 
 
 @posix

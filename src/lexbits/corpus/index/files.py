@@ -104,7 +104,7 @@ def write_array(folder: Path, name: str, array: NDArray[Any]) -> Entry:
 def write_table(folder: Path, name: str, frame: pl.DataFrame) -> Entry:
     """Write a table durably."""
     content = io.BytesIO()
-    frame.write_parquet(content, compression="lz4", statistics=False)
+    frame.write_parquet(content, compression="lz4", statistics=False, row_group_size=1 << 18)
     return write_file(folder, f"{name}.parquet", content.getbuffer())
 
 

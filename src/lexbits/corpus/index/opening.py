@@ -33,7 +33,8 @@ def _open(folder: Path, manifest: Manifest) -> Contents:
     parts = manifest["vocabulary"]
     types, words = (IndexTable(folder, parts[name]) for name in ("types", "words"))
     codes, counts = (IndexArray(folder, parts[name]) for name in ("codes", "counts"))
-    for file in (types, words, codes, counts):
+    spread = IndexTable(folder, parts["spread"]) if "spread" in parts else None
+    for file in filter(None, (types, words, codes, counts, spread)):
         file.pin()
     tokenizer = Tokenizer(manifest["tokenizer"]["name"], manifest["tokenizer"]["language"])
     return Contents(
@@ -43,6 +44,7 @@ def _open(folder: Path, manifest: Manifest) -> Contents:
         tokenizer,
         manifest["settings"],
         cache={"type_counts": counts},
+        spread=spread,
     )
 
 

@@ -19,7 +19,9 @@ from lexbits._version import VERSION
 from lexbits.corpus.contents import Contents
 from lexbits.corpus.index.files import Entry, IndexFile, write_array, write_table
 from lexbits.corpus.index.manifest import DATA, LOCK, MANIFEST, commit, entries, read_manifest
+from lexbits.corpus.lexicon import Lexicon
 from lexbits.corpus.shard import Shard
+from lexbits.corpus.spread import spread
 from lexbits.corpus.type_counts import type_counts
 from lexbits.runtime.runner import Runner
 from lexbits.runtime.store import Stored, StoredFrame
@@ -64,7 +66,10 @@ def only_writer(folder: Path) -> Iterator[None]:
 
 
 def write_index(contents: Contents, folder: Path, runner: Runner, icu: str | None = None) -> None:
-    """Make a corpus the folder's index, within `only_writer`. Files that it has already stay."""
+    """Make a corpus the folder's index, within `only_writer`. Files that it has already stay.
+
+    An append gives the ``icu`` version that the index was first made with.
+    """
     new = f"{DATA}/{uuid.uuid4().hex[:12]}"
     (folder / new).mkdir()
     work = partial(_write_shard, folder, new, contents.columns)
@@ -76,6 +81,11 @@ def write_index(contents: Contents, folder: Path, runner: Runner, icu: str | Non
         "codes": write_array(folder, f"{new}/codes", usual.codes.load()),
         "counts": write_array(folder, f"{new}/counts", type_counts(contents, runner)),
     }
+    if icu is None:  # After an append it would take a pass over all the old documents.
+        lexicon = Lexicon.of(contents.vocabulary, {}, partial(type_counts, contents, runner))
+        vocabulary["spread"] = write_table(
+            folder, f"{new}/spread", spread(contents, lexicon, runner)
+        )
     tokenizer = contents.tokenizer
     manifest = {
         "lexbits_version": VERSION,

@@ -1,42 +1,42 @@
-"""Single words: their counts, and their spread over documents. No exchange is needed."""
+"""How single words are spread over the documents. An index keeps the answer for its usual words."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from lexbits._gaps import GAP_BITS
 from lexbits._kernels import kernel
 from lexbits.corpus.contents import Contents
+from lexbits.corpus.lexicon import Lexicon
 from lexbits.corpus.shard import Shard
-from lexbits.counting.slots import Codes, Counts, Tokens
+from lexbits.corpus.type_counts import type_counts
 from lexbits.runtime.runner import Runner
 from lexbits.runtime.store import Stored
 
+Codes = NDArray[np.int32]
+Counts = NDArray[np.int64]
+Tokens = NDArray[np.uint32]
 
-@dataclass(frozen=True)
-class Spread:
-    """How each word is spread.
 
-    A document is *rich* in a word if its share of the word exceeds its share of all words. Sums
-    over those documents give Gries's DP, and being whole numbers they do not depend on the shards.
+def spread(contents: Contents, lexicon: Lexicon, runner: Runner) -> pl.DataFrame:
+    """A row a word: ``count``, ``documents``, ``rich_count`` and ``rich_words``.
+
+    A document is *rich* in a word if its share of the word exceeds its share of all words. The last
+    two columns add up the word's count and all the words in those documents. They give Gries's DP,
+    and being whole numbers they do not depend on the shards.
     """
-
-    documents: Counts
-    rich_count: Counts
-    rich_words: Counts
-
-
-def spread(contents: Contents, runner: Runner, codes: Codes, counts: Counts) -> Spread:
-    """The spread of every word, given each type's word and each word's count."""
-    work = partial(
-        _spread_in_shard, runner.share(codes), runner.share(counts / max(counts.sum(), 1))
-    )
+    if lexicon.is_usual and contents.spread is not None:
+        return contents.spread.load()
+    counts = lexicon.per_word(type_counts(contents, runner))
+    codes, rates = lexicon.at_place(lexicon.codes, 0), counts / max(counts.sum(), 1)
+    work = partial(_spread_in_shard, runner.share(codes), runner.share(rates))
     sums = np.zeros((len(counts), 3), np.int64)
     for words, part in runner.map(work, contents.shards, "Counting"):
         _add_rows(sums, words, part)
-    return Spread(*sums.T)
+    names = ("documents", "rich_count", "rich_words")
+    return pl.DataFrame({"count": counts} | dict(zip(names, sums.T, strict=True)))
 
 
 def _spread_in_shard(codes: Stored, rates: Stored, shard: Shard) -> tuple[Codes, Counts]:
