@@ -15,6 +15,7 @@ Floats: TypeAlias = NDArray[np.float64]
 
 LN2: Final = math.log(2)
 
+_LARGEST_LOG: Final = 700  # Beyond this, a ratio overflows or loses digits.
 _SPLITTER: Final = 2.0**27 + 1
 # Below this |x − y|/(x + y), the series' first omitted term is under one rounding error.
 _SERIES_BELOW: Final = 0.1
@@ -34,7 +35,10 @@ def cross_difference(a: Floats, b: Floats, c: Floats, d: Floats) -> Floats:
 @np.errstate(all="ignore")
 def log_ratio(x: Floats, y: Floats, difference: Floats) -> Floats:
     """ln(x/y), given x − y: −∞ where only x is 0, ∞ where only y is, NaN where both are."""
-    return np.where(np.abs(difference) < y / 2, np.log1p(difference / y), np.log(x / y))
+    logs = np.where(np.abs(difference) < y / 2, np.log1p(difference / y), np.log(x / y))
+    if (extreme := np.abs(logs) > _LARGEST_LOG).any():
+        return np.where(extreme, np.log(x) - np.log(y), logs)
+    return logs
 
 
 @np.errstate(all="ignore")
@@ -58,6 +62,25 @@ def deviance(x: Floats, y: Floats, difference: Floats) -> Floats:
         series *= square
     near = v * (difference + 2 * x * series)
     return np.where(np.abs(v) < _SERIES_BELOW, near, x_log_ratio(x, y, difference) - difference)
+
+
+def summable(values: Floats, total: Floats) -> tuple[Floats, Floats]:
+    """Values as coarse parts, any sum of which is exact, and the small parts that are left."""
+    ceiling = np.ldexp(1.0, np.frexp(total)[1])
+    coarse = (values + ceiling) - ceiling
+    return coarse, values - coarse
+
+
+def share_difference(a: Floats, a_total: Floats, b: Floats, b_total: Floats) -> Floats:
+    """a/Σa − b/Σb along the last axis, free of the rounding of the shares and of the sums."""
+    a_lost, b_lost = _lost_in_sum(a, a_total), _lost_in_sum(b, b_total)
+    crossed = cross_difference(a, b_total, b, a_total) + (a * b_lost - b * a_lost)
+    return crossed / (a_total * b_total)
+
+
+def _lost_in_sum(values: Floats, total: Floats) -> Floats:
+    coarse, fine = (part.sum(axis=-1, keepdims=True) for part in summable(values, total))
+    return np.asarray((coarse - total) + fine)
 
 
 def _two_product(a: Floats, b: Floats) -> tuple[Floats, Floats]:

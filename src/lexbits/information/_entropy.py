@@ -1,0 +1,108 @@
+"""Surprisal and its means."""
+
+from typing import Any
+
+import numpy as np
+
+from lexbits._errors import InputError
+from lexbits.information._estimators import PLUGIN, Spectrum, estimator_named
+from lexbits.information._inputs import Aligned, Distribution, floats, nats_per_unit, plain
+from lexbits.information._stable import Floats, log_ratio
+from lexbits.information._sums import checked_sum, x_log
+
+
+def self_information(p: Distribution, *, axis: int = -1, base: float = 2) -> Any:
+    """The surprisal −log p of one probability, or of each outcome of a distribution.
+
+    An array or a mapping is one distribution, and is scaled to sum to 1.
+
+    >>> self_information(1 / 4)
+    2.0
+    >>> self_information({"the": 2, "cat": 1, "sat": 1})
+    {'the': 1.0, 'cat': 2.0, 'sat': 2.0}
+    """
+    unit = nats_per_unit(base)
+    if np.isscalar(p) or getattr(p, "ndim", None) == 0:
+        single = floats(p, "p")
+        if not 0 <= single <= 1:
+            kind = "NaN" if np.isnan(single) else "negative" if single < 0 else "above 1"
+            raise InputError(f"A single number must be a probability, and {p!r} is {kind}.")
+        with np.errstate(divide="ignore"):
+            return plain(-np.log(single) / unit)
+    aligned = Aligned.of({"p": p}, axis)
+    return aligned.each(_surprisals(aligned.weights[0], aligned.totals[0]) / unit)
+
+
+def entropy(p: Distribution, *, estimator: str = PLUGIN, axis: int = -1, base: float = 2) -> Any:
+    """The mean surprisal, −Σ p log p.
+
+    Args:
+        p: Counts or probabilities.
+        estimator: ``plugin`` gives the entropy of ``p`` itself. If ``p`` holds the counts of a
+            sample, that falls short of its source's entropy; ``miller_madow``, ``chao_shen`` and
+            ``chao_wang_jost`` correct for it, and the last is the best for words.
+
+    >>> round(entropy([1] * 8), 12)
+    3.0
+    """
+    unit, estimate = nats_per_unit(base), estimator_named(estimator)
+    aligned = Aligned.of({"p": p}, axis)
+    (weights,), (total,) = aligned.weights, aligned.totals
+    if estimator == PLUGIN:
+        nats = checked_sum(
+            aligned, lambda x: -x_log(x, x), lambda: _weighted(weights, total, weights, total)
+        )
+        return plain(nats / unit)
+    # Probabilities may look whole once they are scaled, but then their total is out of range.
+    if (weights % 1).any() or total.max() > 2**63:
+        raise InputError(
+            f"The estimator {estimator} needs the whole counts of a sample, and p holds others. "
+            "Give counts, or use the estimator plugin."
+        )
+    nats = np.apply_along_axis(lambda counts: estimate(Spectrum.of(counts)), -1, weights)
+    return plain(nats / unit)
+
+
+def cross_entropy(p: Distribution, q: Distribution, *, axis: int = -1, base: float = 2) -> Any:
+    """The mean surprisal of p's outcomes under q, −Σ p log q; infinite where q = 0 < p.
+
+    >>> cross_entropy([1, 0], [1, 3])
+    2.0
+    """
+    unit = nats_per_unit(base)
+    aligned = Aligned.of({"p": p, "q": q}, axis)
+    (a, b), (a_total, b_total) = aligned.weights, aligned.totals
+    nats = checked_sum(
+        aligned, lambda x, y: -x_log(x, y), lambda: _weighted(a, a_total, b, b_total)
+    )
+    return plain(nats / unit)
+
+
+def perplexity(
+    p: Distribution, q: Distribution | None = None, *, estimator: str = PLUGIN, axis: int = -1
+) -> Any:
+    """The number of equally likely outcomes that have p's entropy, or its cross entropy under q.
+
+    >>> round(perplexity([5, 5, 5, 5]), 12)
+    4.0
+    """
+    if q is not None and estimator != PLUGIN:
+        raise InputError("An estimator corrects the entropy of p alone. Leave out q or estimator.")
+    bits = (
+        entropy(p, estimator=estimator, axis=axis) if q is None else cross_entropy(p, q, axis=axis)
+    )
+    with np.errstate(over="ignore"):
+        return plain(np.exp2(bits))
+
+
+def _surprisals(weights: Floats, total: Floats) -> Floats:
+    """What a dominant outcome leaves is summed apart, since its total may have rounded it away."""
+    dominant = weights > 0.6 * total
+    rest = np.where(dominant, 0, weights).sum(axis=-1, keepdims=True)
+    return -log_ratio(weights, total, np.where(dominant, -rest, weights - total))
+
+
+@np.errstate(all="ignore")
+def _weighted(a: Floats, a_total: Floats, b: Floats, b_total: Floats) -> Floats:
+    surprisals = _surprisals(b, b_total)
+    return np.where(a == 0, 0.0, np.where(b == 0, np.inf, a / a_total * surprisals))
