@@ -142,13 +142,14 @@ def print_timings(timings: Mapping[str, Timing]) -> None:
         row(name, f"{each.seconds:.2f} s", f"{each.resident:,.0f} MB", f"{each.anonymous:,.0f} MB")
         for name, each in timings.items()
     ]
-    _print_table(["process", "wall time", "peak resident", "peak anonymous"], rows)
+    print_table(["process", "wall time", "peak resident", "peak anonymous"], rows)
 
 
 def print_targets(rows: Sequence[str]) -> None:
     """Print a table of rows from ``at_most`` and ``at_least``."""
-    _print_table(["work", "measured", "target", "result"], rows)
+    print_table(["work", "measured", "target", "result"], rows)
 
 
-def _print_table(headers: Sequence[str], rows: Sequence[str]) -> None:
+def print_table(headers: Sequence[str], rows: Sequence[str]) -> None:
+    """Print a table of rows from ``row``."""
     print(row(*headers), row(*["---"] * len(headers)), *rows, "", sep="\n", flush=True)

@@ -5,4 +5,10 @@ from typing import Final
 TOKEN_BYTES: Final = 1 << 24  # A run of text with no space and no punctuation.
 WINDOW: Final = 1000
 SIZE: Final = 5
+COMPARED_GROUPS: Final = 1000
+PERMUTATIONS: Final = 1_000_000
 ROW_BYTES: Final = 1 << 28  # One row of a CSV, TSV or JSON Lines file.
+NESTING: Final = 10_000  # Of elements. Sloppy HTML leaves thousands open.
+ARCHIVE_DEPTH: Final = 3
+EXPANSION: Final = 200  # A compressed file may grow this many times, or to the size below.
+EXPANDED_BYTES: Final = 1 << 27

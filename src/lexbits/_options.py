@@ -1,5 +1,6 @@
 """The options that several functions share. Each is also a flag: ``keep_case`` is --keep-case."""
 
+import math
 import numbers
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from os import PathLike
@@ -30,6 +31,7 @@ class Sourcing(Running, total=False):
     """How a source becomes a corpus, and which of its documents are kept."""
 
     text_column: str | None
+    sheet: str | None
     split: str | int | None
     encoding: str
     encoding_errors: str
@@ -58,11 +60,15 @@ class Writing(Matching, total=False):
     sink: "Sink | None"
 
 
-class Listing(Writing, total=False):
+class Filtering(Matching, total=False):
     """Which terms are listed."""
 
     stopwords: str | PathLike[str] | Iterable[str] | None
     min_documents: int
+
+
+class Listing(Writing, Filtering, total=False):
+    """Every shared option."""
 
 
 Group = TypeVar("Group", bound=Mapping[str, object])
@@ -94,6 +100,14 @@ def whole_number(name: str, value: object, least: int, most: int | None = None) 
             return number
     span = f"of {least:,} or more" if most is None else f"from {least:,} to {most:,}"
     raise OptionError(f"{flag(name)} must be a whole number {span}, not {value!r}.")
+
+
+def real_number(name: str, value: object, least: float, most: float = math.inf) -> float:
+    """The value of an option that must be a finite number in a range."""
+    if isinstance(value, numbers.Real) and math.isfinite(value) and least <= float(value) <= most:
+        return float(value)
+    span = f"of {least:g} or more" if most == math.inf else f"from {least:g} to {most:g}"
+    raise OptionError(f"{flag(name)} must be a number {span}, not {value!r}.")
 
 
 def one_of(name: str, value: object, valid: Iterable[str]) -> str:

@@ -24,3 +24,8 @@ def distinct(*arrays: NDArray[Any]) -> NDArray[Any]:
     """The values of some arrays, sorted and once each. `numpy.unique` is ten times slower."""
     values = np.sort(np.concatenate(arrays))
     return values.compress(np.append(True, values[1:] != values[:-1])[: len(values)])
+
+
+def float_sums(groups: NDArray[Any], values: NDArray[Any], size: int = 0) -> NDArray[np.float64]:
+    """The sum of the values in each group."""
+    return np.bincount(groups, values, size).astype(np.float64, copy=False)

@@ -26,10 +26,10 @@ def lines_of(rows):
 
 def test_a_table():
     assert render_table(FRAME, 1234).splitlines() == [
-        "term         count      p",
-        "──────────  ──────  ─────",
-        "event loop  12,345  3e-05",
-        "北京                    ∞",
+        "term         count          p",
+        "──────────  ──────  ─────────",
+        "event loop  12,345  0.0000300",
+        "北京                        ∞",
         "",
         "2 of 1,234 rows; see more with --top N, or save all with -o FILE",
     ]

@@ -12,16 +12,14 @@ from numpy.typing import NDArray
 from lexbits._errors import OptionError
 from lexbits._limits import SIZE
 from lexbits._options import Listing, Source, as_list, whole_number
-from lexbits._ranges import offsets_of
 from lexbits.analysis.ranking import deliver, hand_over
 from lexbits.analysis.scoring import PUBLIC, word_columns, word_order
 from lexbits.analysis.study import Study, open_study
 from lexbits.corpus.groups import Groups, grouped
 from lexbits.corpus.query import Query
-from lexbits.corpus.shard import Span, spans_of
 from lexbits.corpus.spread import spread
+from lexbits.counting.chosen import hits_by_document
 from lexbits.counting.grouping import sum_by
-from lexbits.counting.hits import find_hits
 from lexbits.counting.sieve import Funnel, Sieve
 from lexbits.counting.slots import Counts, NGrams
 from lexbits.counting.terms import Postings, Terms
@@ -186,32 +184,15 @@ def _queries(study: Study, terms: str | Sequence[str]) -> dict[str, Query]:
 
 
 def _follow(study: Study, groups: Groups | None, queries: dict[str, Query]) -> pl.DataFrame:
-    spans = spans_of(study.contents.shards, study.runner.budget.rows(80))
-    found = list(
-        study.runner.map(partial(_hits_by_document, list(queries.values())), spans, "Searching")
-    )
+    found = hits_by_document(study.contents, study.runner, list(queries.values()))
     sizes = {1: study.document_sizes()}
     frames = []
-    for text, parts in zip(queries, zip(*found, strict=True), strict=True):
+    for text, postings in zip(queries, found, strict=True):
         size = 1 if "|" in text.split() else min(len(text.split()), SIZE)
         if size not in sizes:
             sizes[size] = study.document_sizes(size)
-        holders, counts = np.concatenate(parts, axis=1)
-        holders, row = np.unique(holders, return_inverse=True)
-        postings = Postings(
-            offsets_of(np.array([len(holders)])), holders, sum_by(row, counts, len(holders))
-        )
         _, frame = _Documents.of(study, groups, sizes[size], sizes[1]).rows(postings, zeros=True)
         frames.append(
             frame.select(pl.lit(text).alias("term"), *_group_column(frame, groups), PUBLIC)
         )
     return pl.concat(frames)
-
-
-def _hits_by_document(queries: list[Query], span: Span) -> list[Counts]:
-    block = span.shard.load()
-    starts = (find_hits(query, block, span.start, span.stop).starts for query in queries)
-    return [
-        np.stack(np.unique(block.document_at(at) + span.first_document, return_counts=True))
-        for at in starts
-    ]

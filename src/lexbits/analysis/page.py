@@ -69,7 +69,7 @@ class Page:
                 (tail + after).zip_with(cut, after),
             )
             match = match.set(cut, self.inner)
-        table = pl.concat(tables).with_columns(left=before, match=match, right=after)
+        table: pl.DataFrame = pl.concat(tables).with_columns(left=before, match=match, right=after)
         return table.select(*_OWN_COLUMNS, pl.exclude(_OWN_COLUMNS))
 
     def _copy_out(self, part: _Part) -> tuple[Stretches, pl.DataFrame]:

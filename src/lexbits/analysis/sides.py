@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from os import PathLike, fspath
+from os import PathLike
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,7 @@ def open_groups(
     unfiltered = options if other is None else {**options, "where": None}
     with open_study(source, unfiltered, group) as study:
         if other is not None:
-            names = _name(source, "source"), _name(other, "reference")
+            names = names_of(source, other)
             contents, groups = _two_sources(study, other, names, as_list(options.get("where")))
         else:
             contents, groups = split_into_groups(study.contents, by, target)
@@ -108,8 +109,18 @@ def _against_rest(name: str, inside: NDArray[np.bool_]) -> Groups:
     return Groups(pl.Series("group", labels), (~inside).astype(np.int32))
 
 
-def _name(source: Source, fallback: str) -> str:
-    return (fspath(source).rstrip("/\\") or "/") if isinstance(source, str | PathLike) else fallback
+def names_of(source: Source, other: Source) -> tuple[str, str]:
+    """Labels for two sources: the ends of their paths, as long as it takes to tell them apart."""
+    roles = ("source", "reference")
+    paths = [
+        PurePath(each).parts if isinstance(each, str | PathLike) else (role,)
+        for each, role in zip((source, other), roles, strict=True)
+    ]
+    for length in range(1, max(map(len, paths)) + 1):
+        first, second = (PurePath(*parts[-length:]).as_posix() for parts in paths)
+        if first != second:
+            return first, second
+    return roles
 
 
 def _two_sources(
@@ -122,6 +133,6 @@ def _two_sources(
     first, second = (
         side.where(c for c in conditions if c.column in side.columns) for side in sides
     )
-    labels = pl.Series("group", names if names[0] != names[1] else ("source", "reference"))
+    labels = pl.Series("group", names)
     of_document = np.repeat(np.arange(2, dtype=np.int32), [first.documents, second.documents])
     return joined(first, second, study.runner.store(_SHARE_OF_MEMORY)), Groups(labels, of_document)

@@ -1,5 +1,6 @@
 """What every analysis starts from: a corpus, its words under the options, and a runner."""
 
+import difflib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from lexbits._errors import InputError
+from lexbits._errors import InputError, OptionError, listing
 from lexbits._limits import SIZE, WINDOW
 from lexbits._notes import counted, note
 from lexbits._options import Listing, Source, check_names, pick, whole_number
@@ -19,8 +20,9 @@ from lexbits.corpus.reading import load, running_options
 from lexbits.corpus.stopwords import load_stopwords
 from lexbits.corpus.type_counts import type_counts
 from lexbits.counting.sieve import Funnel, Sieve
-from lexbits.counting.slots import Counts, NGrams, Places
+from lexbits.counting.slots import Counts, NGrams, Places, Slots
 from lexbits.counting.tally import Tally, document_sizes, tally
+from lexbits.counting.variants import Fitting
 from lexbits.counting.windows import Windows
 from lexbits.runtime.runner import Runner, running
 
@@ -68,9 +70,32 @@ class Study:
         """A query, compiled."""
         return parse_query(query, self.lexicon, self.contents.tokenizer, literal)
 
-    def tally(self, slots: Any, by_document: bool = False) -> Tally:
+    def tally(
+        self, *slots: Slots, by_document: bool = False, places: tuple[int, ...] | None = None
+    ) -> Tally:
         """Count the terms in some slots."""
-        return tally(self.contents, self.lexicon, self.runner, slots, by_document=by_document)
+        return tally(
+            self.contents, self.lexicon, self.runner, *slots, by_document=by_document, places=places
+        )
+
+    def fitting(self, size: int) -> Slots:
+        """The n-grams in which every word has the one tag that ``pos`` gives, if it gives one."""
+        self.lexicon.check_pattern(1, "a term")
+        slots = NGrams(self.places, size)
+        return Fitting(slots, self.lexicon.other) if self.lexicon.tags else slots
+
+    def word(self, text: str) -> int:
+        """The number of one word, which the selected documents must hold."""
+        if not isinstance(text, str) or not text.strip():
+            raise OptionError(f"Give one word, not {text!r}.")
+        word, lexicon = self.lexicon.find(text.strip()), self.lexicon
+        if word is None or not self.type_counts()[lexicon.codes == word].any():
+            tokens = [t for piece in text.split() for t in self.contents.tokenizer.split(piece)]
+            hint = f" It is {len(tokens)} tokens: {listing(tokens, 5)}." if tokens[1:] else ""
+            raise InputError(
+                f"{text!r} is not a word of the selected documents.{hint or self._nearest(text)}"
+            )
+        return word
 
     def document_sizes(self, size: int = 1) -> Counts:
         """The n-grams in each document, whatever their tags."""
@@ -109,18 +134,24 @@ class Study:
 
     def explain_no_hits(self, query: str | Sequence[str]) -> None:
         """Say that a query does not occur, and suggest a word that is spelt nearly so."""
-        import difflib
+        note(f"No rows: {self.absent(query)}")
 
-        hint, words = "", self.lexicon.words
-        if isinstance(query, str) and len(query.split()) == 1 and self.lexicon.find(query) is None:
-            word = self.lexicon.fold([query.strip()])[0]
-            alike = words.filter(
-                words.str.starts_with(word[:1])
-                & ((words.str.len_chars().cast(int) - len(word)).abs() < 3)
-            )
-            nearest = difflib.get_close_matches(word, alike.head(20_000).to_list(), n=1, cutoff=0.8)
-            hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
-        note(f"No rows: {query!r} does not occur in the selected documents.{hint}")
+    def absent(self, query: str | Sequence[str]) -> str:
+        """The sentence for a query that does not occur."""
+        return f"{query!r} does not occur in the selected documents.{self._nearest(query)}"
+
+    def _nearest(self, query: str | Sequence[str]) -> str:
+        if not isinstance(query, str) or len(query.split()) != 1:
+            return ""
+        if self.lexicon.find(query) is not None:
+            return ""
+        words, word = self.lexicon.words, self.lexicon.fold([query.strip()])[0]
+        alike = words.filter(
+            words.str.starts_with(word[:1])
+            & ((words.str.len_chars().cast(int) - len(word)).abs() < 3)
+        )
+        nearest = difflib.get_close_matches(word, alike.head(20_000).to_list(), n=1, cutoff=0.8)
+        return f" Did you mean {nearest[0]!r}?" if nearest else ""
 
 
 @contextmanager

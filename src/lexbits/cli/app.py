@@ -108,6 +108,7 @@ def _option(parameter: Parameter) -> inspect.Parameter:
         help=text if parameter.default is None else f"{text}  [default: {parameter.default}]",
         metavar=parameter.metavar,
         show_default=False,
+        parser=parameter.parser,
     )
     return _typed(parameter, declared)
 

@@ -1,6 +1,6 @@
 """How a command is declared. Declarations import nothing heavy, so that help is quick."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +24,7 @@ class Parameter:
     optional: bool = False
     """For an argument, whether it may be left out."""
     short: str | None = None
+    parser: Callable[[str], Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Table:
     """How many rows to show without --top; all of them if None."""
     dim: "Callable[[pl.DataFrame], list[bool]] | None" = None
     """Which rows to set apart."""
-    pick: "Callable[[pl.DataFrame, int], pl.DataFrame] | None" = None
+    pick: "Callable[[Iterator[pl.DataFrame], int | None], pl.DataFrame] | None" = None
     """Chooses about so many rows from the whole result, if the first ones are not the ones."""
     lines: bool = False
     """Whether the rows are a concordance."""

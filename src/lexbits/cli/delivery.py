@@ -31,12 +31,7 @@ def deliver(command: Command, given: dict[str, Any]) -> None:
 
 
 def _show(table: Table, rows: int | None, batches: Iterator[pl.DataFrame], total: int) -> None:
-    if table.pick is None or rows is None:
-        frame = pl.concat(batches)
-    else:
-        frame = table.pick(next(batches), rows)
-        for batch in batches:
-            frame = table.pick(pl.concat([frame, batch]), rows)
+    frame = pl.concat(batches) if table.pick is None else table.pick(batches, rows)
     watched = sys.stdout.isatty()
     width = shutil.get_terminal_size().columns if watched else 80
     colour = watched and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
@@ -45,4 +40,6 @@ def _show(table: Table, rows: int | None, batches: Iterator[pl.DataFrame], total
         return
     columns = [name for name in frame.columns if name not in table.hidden]
     dim = None if table.dim is None else table.dim(frame)
+    if dim:  # A note has said why there is no test, and its empty column would take up room.
+        columns = [name for name in columns if name != "q" or frame[name].count()]
     print(render_table(frame, total, columns=columns, width=width, colour=colour, dim=dim))

@@ -5,12 +5,20 @@ from typing import Any
 
 from lexbits.cli.command import Parameter
 
-_SOURCE_HELP = "A file, folder, glob, archive or index; - for standard input; or sample:python."
-SOURCE = Parameter("source", _SOURCE_HELP, list[str], "SOURCE")
+SOURCE_HELP = "A file, folder, glob, archive or index; - for standard input; or sample:python."
+SOURCE = Parameter("source", SOURCE_HELP, list[str], "SOURCE")
 """A shell may turn a glob into many arguments, so this takes them all."""
-ONE_SOURCE = Parameter("source", _SOURCE_HELP, str, "SOURCE")
+ONE_SOURCE = Parameter("source", SOURCE_HELP, str, "SOURCE")
 
 BY = Parameter("by", "The column that groups the documents; year:10 makes bins.", str, "COLUMN")
+TARGET = Parameter(
+    "target",
+    'Set these groups, or a condition such as "year>=1977", against the rest.',
+    str,
+    "WHICH",
+)
+WINDOW = Parameter("window", "Count pairs up to so many words apart.", int, "N")
+MARGINALS = Parameter("marginals", "slots, or words as in NLTK.", str, "KIND", "slots")
 LEFT = Parameter("left", "Words before the node.", int, "N", 5)
 RIGHT = Parameter("right", "Words after the node.", int, "N", 5)
 SEED = Parameter("seed", "The seed of the random draws.", int, "N", 0)
@@ -37,6 +45,7 @@ SHARED = {
     parameter.name: parameter
     for parameter in (
         Parameter("text_column", "The column of a table that holds the text.", str, "COLUMN"),
+        Parameter("sheet", "The sheet of a workbook that holds the table.", str, "NAME"),
         Parameter("split", "Cut documents into lines, paragraphs or so many words.", str, "UNIT"),
         Parameter("encoding", "The encoding of the files.", str, "NAME", "utf-8"),
         Parameter("encoding_errors", "strict, or replace bad bytes.", str, "MODE", "strict"),

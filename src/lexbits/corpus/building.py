@@ -148,7 +148,7 @@ def _tokenise(
         text = content if isinstance(content, bytes) else content.load().tobytes()
         if split.gap != LINE and not tokenizer.all_words:
             text = unwrap(text)
-        encoded = tokenizer.encode(text, documents, processes)
+        encoded = tokenizer.encode(text, documents, processes, split.gap == LINE)
     candidates = split.candidates(encoded, tokenizer.all_words)
     _open_documents(encoded.tokens, encoded.starts[int(continues) : -1])
     if split.gap is not None:

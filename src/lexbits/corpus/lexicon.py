@@ -57,15 +57,23 @@ class Lexicon:
             return self.forms
         return np.where(self.forms < 0, self.forms, self.stems.heads[self.forms]).astype(np.int32)
 
+    @property
+    def heads(self) -> NDArray[np.uint32]:
+        """For each word before stemming, and for `other`, the word that it counts as."""
+        return (
+            np.arange(self.other + 1, dtype=np.uint32) if self.stems is None else self.stems.heads
+        )
+
     def at_place(self, codes: NDArray[np.int32], place: int) -> NDArray[np.int32]:
         """Codes with `other` for the words that do not fit a place in the pattern."""
         if not self.tags:
             return codes
         return np.where((codes < 0) | self.tags[place], codes, np.int32(self.other))
 
-    def per_word(self, type_counts: NDArray[np.int64], place: int = 0) -> NDArray[np.int64]:
-        """Counts of types as counts of words at a place in the pattern; `other` is last."""
-        return _sum_by_word(self.at_place(self.codes, place), type_counts, self.other + 1)
+    def per_word(self, type_counts: NDArray[np.int64], place: int | None = 0) -> NDArray[np.int64]:
+        """Counts of types as counts of words at a place in the pattern, if any; `other` is last."""
+        codes = self.codes if place is None else self.at_place(self.codes, place)
+        return _sum_by_word(codes, type_counts, self.other + 1)
 
     def check_pattern(self, size: int, what: str) -> None:
         """Refuse a ``pos`` pattern that does not have a tag for each of so many words."""
@@ -104,7 +112,7 @@ def _sum_by_word(
 def _tags(vocabulary: Vocabulary, pattern: str) -> tuple[NDArray[np.bool_], ...]:
     if not pattern.split():
         return ()
-    vocabulary.require_annotations("--pos")
+    vocabulary.require_annotations("pos", "--pos")
     tags = vocabulary.table["pos"].fill_null("")
     known = tags.unique().sort().to_list()
     places = []

@@ -5,7 +5,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
 
+import polars as pl
+
 from lexbits._errors import InputError, OptionError
+from lexbits._notes import note
 from lexbits._options import Running, Source, Sourcing, as_list, check_names, flag, pick
 from lexbits.corpus.building import Builder
 from lexbits.corpus.conditions import Condition
@@ -14,17 +17,21 @@ from lexbits.corpus.copies import warn_of_copies, without_copies
 from lexbits.corpus.corpus import Corpus, contents_of
 from lexbits.corpus.index.manifest import is_index
 from lexbits.corpus.index.opening import open_index
+from lexbits.corpus.labelling import labelled, metadata_table
 from lexbits.corpus.splitting import Split
 from lexbits.corpus.vocabulary import Vocabulary
 from lexbits.readers import Reading, read_batches
 from lexbits.runtime.runner import Runner, running
 from lexbits.runtime.store import HeldFrame
+from lexbits.tokenize.encoding import FIELD
 from lexbits.tokenize.languages import language_code
 from lexbits.tokenize.tokenizer import Tokenizer
 
 _SHARE_OF_MEMORY = 0.2
+_SHARE_FOR_LABELS = 0.05
+_TYPES_LOOKED_AT = 3000
 # The options that are used up by the time that text has become a corpus.
-_READER_OPTIONS = tuple(field.name for field in fields(Reading))
+_READER_OPTIONS = tuple(field.name for field in fields(Reading) if field.name != "metadata")
 _SETTINGS = ("tokenizer", "language", "split", *_READER_OPTIONS)
 
 
@@ -56,11 +63,14 @@ def load(source: Source, options: Sourcing, runner: Runner, lasting: bool = Fals
     given: dict[str, Any] = dict(pick(options, Sourcing))
     settings = {name: given[name] for name in _SETTINGS if name in given}
     fresh = not is_read(source)
+    table = metadata_table(given["metadata"]) if "metadata" in given else None
     if fresh:
-        contents = _build(source, settings, runner, lasting)
+        contents = _build(source, settings, Reading.of(given), runner, lasting)
     else:
         contents = contents_of(source) if isinstance(source, Corpus) else open_index(Path(source))
         _refuse_other_settings(contents, settings)
+    if table is not None:
+        contents = labelled(contents, table, runner.store(_SHARE_FOR_LABELS, lasting))
     conditions = [Condition.parse(text, contents.columns) for text in as_list(given.get("where"))]
     contents = contents.where(conditions)
     if given.get("dedupe"):
@@ -70,12 +80,11 @@ def load(source: Source, options: Sourcing, runner: Runner, lasting: bool = Fals
     return replace(contents, running=running_options(source, options))
 
 
-def _build(source: Source, settings: dict[str, Any], runner: Runner, lasting: bool) -> Contents:
+def _build(
+    source: Source, settings: dict[str, Any], reading: Reading, runner: Runner, lasting: bool
+) -> Contents:
     tokenizer = Tokenizer.choose(settings.get("tokenizer", "icu"), settings.get("language", "en"))
     split = Split.parse(settings.get("split"))
-    for_reader = {name: settings[name] for name in _READER_OPTIONS if name in settings}
-    for_reader["remove"] = tuple(as_list(settings.get("remove")))
-    reading = Reading(**for_reader)
     builder = Builder(runner, runner.store(_SHARE_OF_MEMORY, lasting), tokenizer, split)
     shards = tuple(builder.shards(read_batches(source, reading, runner.budget.batch_bytes)))
     if not any(shard.size for shard in shards):
@@ -86,10 +95,30 @@ def _build(source: Source, settings: dict[str, Any], runner: Runner, lasting: bo
         )
     types = HeldFrame(builder.types.strings().to_frame("type"))
     vocabulary = Vocabulary(types, tokenizer.all_words)
+    if "tokenizer" not in settings:
+        _recommend_a_tokenizer(types.load()["type"].head(_TYPES_LOOKED_AT))
     shaping = {k: _recorded(v) for k, v in settings.items() if k not in ("tokenizer", "language")}
     return Contents(
         vocabulary, shards, tuple(builder.columns), tokenizer, shaping, owner=builder.store
     )
+
+
+def _recommend_a_tokenizer(types: pl.Series) -> None:
+    """Say so if much of the text is Japanese or Chinese, and was not given in tokens."""
+    found = types.filter(~types.str.contains(FIELD, literal=True))
+    kana, han = (
+        found.str.contains(script).sum() for script in (r"[\p{Hiragana}\p{Katakana}]", r"\p{Han}")
+    )
+    if kana > len(types) / 10:
+        note(
+            "ICU cuts Japanese verbs into fragments. --tokenizer sudachi (an extra) gives "
+            "better words, and lemmas."
+        )
+    elif han > len(types) / 4:
+        note(
+            "ICU often cuts Chinese names in two. --tokenizer jieba (an extra) gives better "
+            "words, and tags."
+        )
 
 
 def _recorded(value: object) -> str | list[str]:

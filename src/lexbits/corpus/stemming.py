@@ -27,6 +27,11 @@ class Stems:
         self.heads: NDArray[np.uint32] = np.append(heads, np.uint32(len(words)))
         """For each word, the commonest of its group. One more entry maps to itself."""
 
+    def of(self, terms: pl.Series) -> pl.Series:
+        """Terms with each of their words stemmed."""
+        stem = self._stemmer.stemWords
+        return pl.Series([" ".join(stem(term.split(" "))) for term in terms], dtype=pl.String)
+
     def find(self, word: str) -> int | None:
         """The group that a form would belong to, though the corpus may lack the form."""
         at = self._stems.index_of(self._stemmer.stemWord(word))

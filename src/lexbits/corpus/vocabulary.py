@@ -54,16 +54,11 @@ class Vocabulary:
         usual = self._foldings.get(("word", False))
         return self.types.load().height if usual is None else len(usual.codes.load())
 
-    @property
-    def annotated(self) -> bool:
-        """Whether any type has a lemma and a part of speech."""
-        return "pos" in self.table.columns and self.table["pos"].null_count() < self.table.height
-
-    def require_annotations(self, option: str) -> None:
-        """Refuse an option that needs lemmas or parts of speech, unless there are some."""
-        if not self.annotated:
+    def require_annotations(self, column: str, option: str) -> None:
+        """Refuse an option that needs ``lemma`` or ``pos``, unless some type has one."""
+        if column not in self.table.columns or not (self.table[column] != "").any():
             raise OptionError(
-                f"{option} needs annotated text, and this corpus has none. Read CoNLL-U or "
+                f"{option} needs annotations that this corpus lacks. Read CoNLL-U or "
                 "vertical files or spaCy documents, or use --tokenizer sudachi or jieba. "
                 "For plain text, --stem LANG groups the forms of a word."
             )
@@ -87,7 +82,7 @@ class Vocabulary:
     def _fold(self, layer: str, keep_case: bool) -> Folding:
         forms = self.table["form"]
         if layer == "lemma":
-            self.require_annotations("--layer lemma")
+            self.require_annotations("lemma", "--layer lemma")
             lemmas = self.table["lemma"]
             forms = lemmas.zip_with(lemmas.fill_null("") != "", forms)
         folded = fold(forms, keep_case)

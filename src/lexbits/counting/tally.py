@@ -1,7 +1,7 @@
 """Counting the terms in any kind of slot: each span on its own, then partition by partition."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
@@ -66,24 +66,33 @@ def tally(
     lexicon: Lexicon,
     runner: Runner,
     slots: Slots,
-    *,
+    *others: Slots,
     by_document: bool = False,
     places: tuple[int, ...] | None = None,
     bits: int | None = None,
 ) -> Tally:
-    """Count the terms in the slots of a corpus; ``places`` picks and orders a slot's words."""
+    """Count the terms in the slots of a corpus; ``places`` picks and orders a slot's words.
+
+    Each of the ``others``, slots of the same shape, is counted as if in one more copy of the
+    corpus.
+    """
     heads = None if lexicon.stems is None else runner.share(lexicon.stems.heads)
     layout = Layout(slots.size if places is None else len(places), heads is not None, by_document)
     rows = runner.budget.rows(layout.working_bytes)
     bits = bits or exchange.bits_for(contents.size * slots.most_a_token, rows)
     spans = spans_of(contents.shards, max(rows // slots.most_a_token, 1))
     store = runner.store(_SHARE_OF_MEMORY)
-    work = partial(_count, slots, layout, places, heads, bits, store)
+    work = partial(_count, layout, places, heads, bits, store)
+    tasks = [
+        (each, replace(span, first_document=span.first_document + copy * contents.documents))
+        for copy, each in enumerate((slots, *others))
+        for span in spans
+    ]
 
     pieces, total = [], 0
     tallies = np.zeros((2, len(lexicon.forms)), np.int64)
-    sizes = np.zeros(contents.documents if by_document else 0, np.int64)
-    for done in runner.map(work, spans, "Counting"):
+    sizes = np.zeros(contents.documents * (1 + len(others)) if by_document else 0, np.int64)
+    for done in runner.map(work, tasks, "Counting"):
         pieces.append(done.piece)
         total += done.total
         for whole, part in zip(tallies, done.tallies, strict=True):
@@ -116,14 +125,14 @@ class _Counted:
 
 
 def _count(
-    slots: Slots,
     layout: Layout,
     places: tuple[int, ...] | None,
     heads: Stored | None,
     bits: int,
     store: Store,
-    span: Span,
+    task: tuple[Slots, Span],
 ) -> _Counted:
+    slots, span = task
     block = span.shard.load()
     found = slots.find(block, span.start, span.stop)
     rows, types, tallies = found.rows, block.types, found.tallies

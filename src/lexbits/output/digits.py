@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 _SMALLEST_FIXED = 1e-3
+_SMALLEST_SHARED = 1e-6  # In a column that holds only small numbers.
 _LARGEST_FIXED = 1e15
 _MOST_DIGITS = 7
 
@@ -14,7 +15,11 @@ def format_floats(values: Sequence[float | None]) -> list[str]:
     Values of very different sizes get their own decimals, so that a total of millions does not
     take on those of a probability.
     """
-    sizes = [abs(value) for value in values if value and _is_fixed(value)]
+    sizes = [abs(value) for value in values if value and math.isfinite(value)]
+    if sizes and _SMALLEST_SHARED <= min(sizes) <= max(sizes) < 0.1:
+        decimals = _decimals(min(sizes))
+        return [f"{v:z.{decimals}f}" if v and math.isfinite(v) else _format(v, 0) for v in values]
+    sizes = [size for size in sizes if _is_fixed(size)]
     largest = max(sizes, default=0)
     needed = max(map(_decimals, sizes), default=0)
     shared = max(needed, 2 if largest < 1000 else 1) if needed else 0
@@ -38,6 +43,7 @@ def _format(value: float | None, decimals: int | None) -> str:
     if math.isinf(value):
         return "∞" if value > 0 else "-∞"
     if value and not _is_fixed(value):
-        mantissa, _, exponent = f"{value:.2e}".partition("e")
-        return f"{float(mantissa):g}e{exponent}"
-    return f"{value:z,.{_decimals(value) if decimals is None else decimals}f}"
+        return f"{value:.2e}"
+    if decimals is None:
+        decimals = max(_decimals(value), 2 * (abs(value) < 1000 and not value.is_integer()))
+    return f"{value:z,.{decimals}f}"

@@ -17,9 +17,9 @@ from lexbits.output.cells import crop, pad, printable, wrap
 from lexbits.output.digits import format_floats
 from lexbits.output.text_formats import as_text
 
-__all__ = ["DIM_MARK", "printable", "render_concordance", "render_table"]
+__all__ = ["printable", "render_concordance", "render_table"]
 
-DIM_MARK = "~"
+_DIM_MARK = "~"
 
 _GAP = "  "
 _BOLD, _FAINT, _HIGHLIGHT = "1", "2", "1;36"
@@ -66,10 +66,10 @@ def render_table(
 ) -> str:
     """The frame's rows, out of ``total``, as a table that fits ``width``.
 
-    Rows for which ``dim`` is true are faint, and start with ``DIM_MARK``.
+    Rows for which ``dim`` is true could be chance: they are faint, and start with a mark.
     """
     faint = [False] * frame.height if dim is None else list(dim)
-    margin = " " * (len(DIM_MARK) + 1) if any(faint) else ""
+    margin = " " * (len(_DIM_MARK) + 1) if any(faint) else ""
     names = frame.columns if columns is None else columns
     wanted = [_column(frame.get_column(name), label=name in _LABELS) for name in names]
     shown = _fit(wanted, width - len(margin), _LEAST_TEXT)
@@ -79,13 +79,16 @@ def render_table(
     for row in range(frame.height if shown else 0):
         cells = [column.lines(row) for column in shown]
         for depth in range(max(map(len, cells))):
-            lead = f"{DIM_MARK} " if faint[row] and depth == 0 else margin
+            lead = f"{_DIM_MARK} " if faint[row] and depth == 0 else margin
             parts = (
                 cell[depth] if depth < len(cell) else column.line("")
                 for column, cell in zip(shown, cells, strict=True)
             )
             lines.append(_styled(lead + _GAP.join(parts), _FAINT, colour and faint[row]))
-    return "\n".join(lines + _footer(frame.height, total, wanted[len(shown) :], width, colour))
+    lines += _footer(frame.height, total, wanted[len(shown) :], width, colour)
+    return "\n".join(
+        lines + [_styled(crop(f"{_DIM_MARK} could be chance", width), _FAINT, colour)] * any(faint)
+    )
 
 
 def render_concordance(

@@ -13,7 +13,8 @@ class Tokens:
 
     frame: pl.DataFrame
     """A row a token: ``form`` (never empty), ``gap`` (UInt8, see `lexbits._gaps`) and, from an
-    annotated source, ``lemma`` and ``pos``. No string is null or holds NUL or U+001F."""
+    annotated source, ``lemma`` and ``pos``. No string holds NUL or U+001F. A token whose lemma is
+    null is judged as in running text, so that a full stop ends its sentence."""
 
     lengths: NDArray[np.int64]
     """The number of tokens in each document."""

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import polars as pl
 
@@ -16,6 +16,10 @@ _TEXT_NAMES = frozenset(
 _PROSE_BYTES = 16  # Cells that average less may as well be labels.
 _PROSE_LEAD = 3  # How many times longer than any other column the text must be to stand out.
 _EXACT_FLOATS = 2.0**63
+# 1,234 and 1.234 are a thousand in some places and a fraction in others; counts are rarely
+# fractions, so neither is guessed. Two separators, or a space, can only part thousands.
+_AMBIGUOUS = r"^[1-9]\d{0,2}[.,]\d{3}$"
+_GROUPED = r"^[1-9]\d{0,2}(?:(?:,\d{3}){2,}|(?:\.\d{3}){2,}|(?:[\s'’_]\d{3})+)$"
 
 
 def name_key(name: str) -> str:
@@ -134,3 +138,25 @@ def strings(column: pl.Series) -> pl.Series:
         except pl.exceptions.PolarsError:
             return column.bin.encode("hex")
     return column.cast(pl.String)
+
+
+def counts_in(column: pl.Series, place: Callable[[int], str]) -> pl.Series:
+    """A column of counts as numbers: integers, unless some are not. ``place`` names a row."""
+    if column.dtype.is_numeric():
+        return column if column.dtype.is_integer() else column.cast(pl.Float64)
+    text = column.cast(pl.String).str.strip_chars()
+    text = text.str.replace_all(r"\D", "").zip_with(text.str.contains(_GROUPED), text)
+    numbers = text.cast(pl.Float64, strict=False)
+    for wrong, why in (
+        (
+            text.str.contains(_AMBIGUOUS),
+            "could be a thousand times more or less. Drop the separator",
+        ),
+        (numbers.is_null(), "is not a number. Write counts with digits alone"),
+    ):
+        if wrong.any():
+            row = int(wrong.arg_true()[0])
+            raise InputError(f"{place(row)}: the {column.name} {column[row] or ''!r} {why}.")
+    return (
+        numbers.cast(pl.Int64) if ((numbers % 1 == 0) & (numbers.abs() < 2**62)).all() else numbers
+    )

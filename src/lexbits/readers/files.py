@@ -13,10 +13,15 @@ from pathlib import Path
 from typing import IO
 
 from lexbits._errors import InputError, listing
+from lexbits.readers.archives import Member
+from lexbits.readers.expansion import Expansion
 from lexbits.readers.formats import FORMATS, Format, format_of
 from lexbits.readers.omissions import Omissions
+from lexbits.readers.stream import Stream
 
 _WILDCARD = re.compile(r"[*?\[]")
+# Also Word's lock files, and the parts of an index that was saved among its own texts.
+_HIDDEN = (".", "~$", "lexbits-index.", "lexbits-data")
 _SKIPPED = "Skipped {}, hidden or of no known kind"
 
 
@@ -31,6 +36,9 @@ class File:
     format: Format | None
     size: int
     open: Callable[[], AbstractContextManager[IO[bytes]]]
+    path: str | None = None
+    expansion: Expansion | None = None
+    """For a member, that of the archive on the disk."""
 
 
 def find_files(source: str | os.PathLike[str], omissions: Omissions) -> list[File]:
@@ -49,7 +57,7 @@ def find_files(source: str | os.PathLike[str], omissions: Omissions) -> list[Fil
     if not files:
         omissions.tell()
         raise InputError(
-            f"The folder {given} holds no file of a known kind ({listing(FORMATS)}). "
+            f"The folder {given} holds no file of a known kind ({listing(FORMATS, len(FORMATS))}). "
             f"To read other files as plain text, use a pattern such as '{path / '*.log'}'."
         )
     return sorted(files, key=lambda file: file.name.split("/"))
@@ -74,6 +82,21 @@ def listed_files(paths: Sequence[os.PathLike[str]], omissions: Omissions) -> lis
         else:
             raise InputError(f"No such file or folder: {os.fspath(given)!r}.")
     return files
+
+
+def members_of(
+    archive: File, members: Iterator[Member], alone: bool, stream: Stream
+) -> Iterator[File]:
+    """The files in an archive, named as if it were a folder: the source itself if it is ``alone``."""
+    prefix, top = "" if alone else f"{archive.name}/", archive.name.partition(".")[0]
+    for path, opener in members:
+        steps = [step for step in path.split("/") if step not in ("", ".")]
+        name = _label(prefix + "/".join(steps))
+        if opener is None or any(map(_is_hidden, steps)) or not format_of(name):
+            stream.omissions.add(_SKIPPED, "item", name)
+        else:
+            folder = name.rpartition("/")[0] or top
+            yield File(name, folder, format_of(name), 0, opener, None, stream.expansion)
 
 
 def _walk(
@@ -126,7 +149,9 @@ def _file(path: str, name: str, top: str) -> File:
     except OSError:  # Opening it will give the reason.
         size = 0
     name = _label(name)
-    return File(name, name.rpartition("/")[0] or top, format_of(name), size, partial(_open, path))
+    return File(
+        name, name.rpartition("/")[0] or top, format_of(name), size, partial(_open, path), path
+    )
 
 
 def _open(path: str) -> IO[bytes]:
@@ -134,7 +159,7 @@ def _open(path: str) -> IO[bytes]:
 
 
 def _is_hidden(name: str) -> bool:
-    return name.startswith((".", "~$")) or name == "__MACOSX"
+    return name.startswith(_HIDDEN) or name == "__MACOSX"
 
 
 def _folder_name(folder: Path) -> str:

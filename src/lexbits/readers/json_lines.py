@@ -15,12 +15,16 @@ def read_json_lines(stream: Stream) -> Iterator[pl.DataFrame]:
     """The objects as rows, with the keys that each chunk has."""
     line = 1
     for chunk in line_chunks(stream):
-        try:
-            frame = _parsed(chunk, pl.scan_ndjson(chunk, infer_schema_length=None).collect_schema())
-        except (pl.exceptions.PolarsError, OSError):
-            frame = _line_by_line(stream, chunk, line)
-        yield frame
+        yield parse_lines(stream, chunk, line)
         line += chunk.count(b"\n")
+
+
+def parse_lines(stream: Stream, chunk: bytes, first: int) -> pl.DataFrame:
+    """The rows of some lines, given the number of the first."""
+    try:
+        return _parsed(chunk, pl.scan_ndjson(chunk, infer_schema_length=None).collect_schema())
+    except (pl.exceptions.PolarsError, OSError):
+        return _line_by_line(stream, chunk, first)
 
 
 def _parsed(chunk: bytes, found: Mapping[str, pl.DataType]) -> pl.DataFrame:

@@ -1,7 +1,11 @@
 """The options that say how a source is read."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+import polars as pl
 
 from lexbits._errors import OptionError, unknown
 
@@ -17,10 +21,21 @@ class Reading:
     encoding_errors: str = "strict"
     skip_bad: bool = False
     remove: tuple[str, ...] = ()
+    sheet: str | None = None
+    metadata: Any = None
+    """A table that describes the files, and so is none of them."""
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> "Reading":
+        """The reading that some options ask for."""
+        return cls(
+            **{f.name: options[f.name] for f in fields(cls) if options.get(f.name) is not None}
+        )
 
     def __post_init__(self) -> None:
-        if not isinstance(self.text_column, str | None):
-            raise OptionError(f"--text-column takes a column's name, not {self.text_column!r}.")
+        for option, name in (("--text-column", self.text_column), ("--sheet", self.sheet)):
+            if not isinstance(name, str | None):
+                raise OptionError(f"{option} takes a name, not {name!r}.")
         try:
             "a".encode(self.encoding)
         except (LookupError, TypeError, ValueError):
@@ -43,6 +58,13 @@ class Reading:
         for pattern in self.remove:
             kept = re.sub(pattern, "", kept, flags=re.MULTILINE)
         return kept.encode()
+
+    def cleaned_each(self, texts: pl.Series) -> pl.Series:
+        """Each of some strings without what the ``remove`` patterns match."""
+        if not self.remove:
+            return texts
+        kept = [self.cleaned(text) for text in texts.cast(pl.Binary).to_list()]
+        return pl.Series(kept, dtype=pl.Binary).cast(pl.String)
 
 
 def _check_pattern(pattern: object) -> None:

@@ -3,15 +3,19 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from typing import cast
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from lexbits import _gaps
+from lexbits._notes import note
+from lexbits.readers.annotated import Passage
 from lexbits.readers.batch import Batch, Tokens
 from lexbits.readers.cutting import pieces
 from lexbits.readers.options import Reading
+from lexbits.readers.token_packing import pack_passages
 
 WHOLE_BYTES = 1 << 23  # `remove` sees a document of up to this size in one piece.
 _ROW_COST = 8  # Empty documents must fill a batch too.
@@ -33,18 +37,37 @@ class Rows:
     metadata: pl.DataFrame
 
 
-def pack(parts: Iterable[Document | Rows], reading: Reading, size: int) -> Iterator[Batch]:
+Part = Document | Rows | Passage
+
+
+def pack(parts: Iterable[Part], reading: Reading, size: int) -> Iterator[Batch]:
     """Batches of about ``size`` bytes, in the order of the parts."""
-    packer = _Packer(reading, size)
-    for part in parts:
-        if isinstance(part, Document):
-            yield from packer.add_document(part)
-        elif part.texts.dtype == pl.String:
-            yield from packer.add_texts(part)
-        else:
+    packer, warned = _Packer(reading, size), not reading.remove
+    for kind, run in groupby(parts, _kind):
+        if kind in ("passages", "lists"):
             yield from packer.flush()
-            yield from _token_batches(part, reading, size)
+            if not warned:
+                note("This text comes in tokens, so --remove sees one token at a time.")
+                warned = True
+        if kind == "passages":
+            yield from pack_passages(cast(Iterator[Passage], run), reading, size)
+            continue
+        for part in cast(Iterator[Document | Rows], run):
+            if isinstance(part, Document):
+                yield from packer.add_document(part)
+            else:
+                yield from (
+                    _token_batches(part, reading, size)
+                    if kind == "lists"
+                    else packer.add_texts(part)
+                )
     yield from packer.flush()
+
+
+def _kind(part: Part) -> str:
+    if isinstance(part, Passage):
+        return "passages"
+    return "lists" if isinstance(part, Rows) and part.texts.dtype != pl.String else "text"
 
 
 class _Packer:
@@ -71,7 +94,7 @@ class _Packer:
         yield from self._add_long(blocks, pl.DataFrame([document.labels]))
 
     def add_texts(self, rows: Rows) -> Iterator[Batch]:
-        texts = _cleaned(_plain(rows.texts), self._reading)
+        texts = self._reading.cleaned_each(_plain(rows.texts))
         costs = texts.str.len_bytes().to_numpy().astype(np.int64) + _ROW_COST
         for span in _spans(costs, self._size):
             text = texts[span].str.join("\0").cast(pl.Binary).item()
@@ -126,13 +149,6 @@ def _plain(texts: pl.Series) -> pl.Series:
     return texts
 
 
-def _cleaned(texts: pl.Series, reading: Reading) -> pl.Series:
-    if not reading.remove:
-        return texts
-    kept = [reading.cleaned(text) for text in texts.cast(pl.Binary).to_list()]
-    return pl.Series(kept, dtype=pl.Binary).cast(pl.String)
-
-
 def _token_batches(rows: Rows, reading: Reading, size: int) -> Iterator[Batch]:
     bytes_each = rows.texts.list.eval(pl.element().str.len_bytes() + 1).list.sum()
     for span in _spans(bytes_each.to_numpy().astype(np.int64) + _ROW_COST, size):
@@ -141,7 +157,7 @@ def _token_batches(rows: Rows, reading: Reading, size: int) -> Iterator[Batch]:
 
 def _tokens(lists: pl.Series, reading: Reading) -> Tokens:
     forms = lists.explode(empty_as_null=False).fill_null("").str.replace_all("[\0\x1f]", " ")
-    forms = _cleaned(forms, reading)
+    forms = reading.cleaned_each(forms)
     kept = forms.str.strip_chars() != ""
     owners = np.repeat(np.arange(len(lists)), lists.list.len().to_numpy())[kept.to_numpy()]
     gaps = np.where(np.diff(owners, prepend=-1), _gaps.PARAGRAPH, _gaps.SPACE).astype(np.uint8)

@@ -16,7 +16,7 @@ from lexbits.readers.stream import Stream
 def read_parquet(stream: Stream) -> Iterator[pl.DataFrame]:
     """The rows, a chunk at a time."""
     binary = stream.binary
-    if isinstance(binary, io.BufferedReader) and binary.seekable() and isinstance(binary.name, str):
+    if isinstance(getattr(binary, "raw", None), io.FileIO) and binary.seekable():
         size = binary.seek(0, io.SEEK_END)
         for frame, share in _chunks(Path(binary.name), stream.name):
             binary.seek(int(size * share))  # Progress is read from the stream's position.

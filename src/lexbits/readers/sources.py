@@ -1,25 +1,25 @@
 """From any source to batches of documents, or to one small table."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from lexbits._errors import InputError, unknown
-from lexbits._notes import progress
 from lexbits.readers import columns, formats
 from lexbits.readers.batch import Batch
+from lexbits.readers.file_parts import file_parts
 from lexbits.readers.files import File, find_files, listed_files
 from lexbits.readers.frames import frame_chunks, is_series, item_chunks
 from lexbits.readers.omissions import Omissions
+from lexbits.readers.opening import read_file
 from lexbits.readers.options import Reading
-from lexbits.readers.packing import WHOLE_BYTES, Document, Rows, pack
+from lexbits.readers.packing import Part, Rows, pack
 from lexbits.readers.rows import Tables
-from lexbits.readers.stream import BLOCK_BYTES, Stream
-
-T = TypeVar("T")
+from lexbits.readers.spacy_docs import is_spacy, read_spacy
 
 _SAMPLE = "sample:python"
 _DEFAULTS = Reading()
@@ -57,11 +57,11 @@ def _table_frames(
 ) -> Iterator[pl.DataFrame]:
     for file in files:
         table = file.format if isinstance(file.format, formats.Table) else formats.CSV
-        frames = _read(file, table.read, reading, omissions, lambda _: None)
+        frames = read_file(file, table.read, reading, omissions)
         yield from omissions.until_broken(file.name, frames)
 
 
-def _parts(source: Any, reading: Reading, omissions: Omissions) -> Iterator[Document | Rows]:
+def _parts(source: Any, reading: Reading, omissions: Omissions) -> Iterator[Part]:
     tables = Tables(reading, omissions)
     if isinstance(source, str) and source.startswith("sample:"):
         if source != _SAMPLE:
@@ -70,10 +70,10 @@ def _parts(source: Any, reading: Reading, omissions: Omissions) -> Iterator[Docu
 
         return tables.documents([python_sample()], source)
     if isinstance(source, str | os.PathLike):
-        return _file_parts(find_files(source, omissions), reading, omissions)
+        return file_parts(_without(find_files(source, omissions), reading), reading, omissions)
     if (frames := frame_chunks(source)) is not None:
         if not is_series(source):
-            return tables.documents(frames, "the data frame")
+            return tables.documents(frames, "the data frame", keep_empty=True)
         return _single_column(frames, "the series", omissions)
     if not isinstance(source, Iterable) or isinstance(source, bytes | bytearray | Mapping):
         raise InputError(
@@ -86,7 +86,9 @@ def _parts(source: Any, reading: Reading, omissions: Omissions) -> Iterator[Docu
         paths = [*head, *items]
         if not all(isinstance(path, os.PathLike) for path in paths):
             raise InputError("The list mixes paths with other things. Make each one a Path.")
-        return _file_parts(listed_files(paths, omissions), reading, omissions)
+        return file_parts(_without(listed_files(paths, omissions), reading), reading, omissions)
+    if head and is_spacy(head[0]):
+        return read_spacy(chain(head, items))
     return _single_column(item_chunks(chain(head, items)), "the list", omissions)
 
 
@@ -97,76 +99,10 @@ def _single_column(
     return Tables(_DEFAULTS, omissions).documents(frames, name, keep_empty=True)
 
 
-def _file_parts(
-    files: list[File], reading: Reading, omissions: Omissions
-) -> Iterator[Document | Rows]:
-    tables = Tables(reading, omissions)
-    with progress("Reading", sum(file.size for file in files) or None) as advance:
-        for file in files:
-            origin = {"file": file.name, "folder": file.folder} if file.folder else {}
-            kind = file.format or formats.PLAIN
-            parts: Iterator[Document | Rows]
-            if isinstance(kind, formats.Table):
-                frames = _read(file, kind.read, reading, omissions, advance)
-                prefix = f"{file.name}:" if len(files) > 1 else ""
-                parts = tables.documents(frames, file.name, origin, prefix)
-            else:
-                blocks = _read(file, kind.read, reading, omissions, advance)
-                parts = _document(blocks, {"doc": file.name, **origin}, omissions)
-            sound: Iterator[Document | Rows] = omissions.until_broken(file.name, parts)
-            yield from sound
-
-
-def _document(
-    blocks: Iterator[bytes], labels: dict[str, str], omissions: Omissions
-) -> Iterator[Document]:
-    """A file's one document. Reading ahead lets all but a huge broken file be skipped whole."""
-    head, size = [], 0
-    for block in blocks:
-        head.append(block)
-        size += len(block)
-        if size > WHOLE_BYTES:
-            rest = omissions.until_broken(labels["doc"], _whole_characters(chain(head, blocks)))
-            yield Document(rest, labels)
-            return
-    yield Document(b"".join(head), labels)
-
-
-def _whole_characters(blocks: Iterator[bytes]) -> Iterator[bytes]:
-    """Blocks that stay valid UTF-8 wherever a fault stops them."""
-    held = b""
-    for block in blocks:
-        block = held + block
-        end = len(block)
-        if end and block[-1] >= 0x80:
-            end = len(block.rstrip(bytes(range(0x80, 0xC0)))) - 1
-        yield block[: max(end, 0)]
-        held = block[max(end, 0) :]
-    yield held
-
-
-def _read(
-    file: File,
-    reader: Callable[[Stream], Iterator[T]],
-    reading: Reading,
-    omissions: Omissions,
-    advance: Callable[[int], None],
-) -> Iterator[T]:
-    """Run a reader on a file, advancing by the bytes that it takes from the disk."""
-    done = 0
-    try:
-        with file.open() as raw:
-            stream = Stream(formats.decompressed(raw, file.name), file.name, reading, omissions)
-            for part in reader(stream):
-                if file.size > BLOCK_BYTES:
-                    advance(raw.tell() - done)
-                    done = raw.tell()
-                elif not file.size and isinstance(part, bytes):
-                    advance(len(part))
-                yield part
-    except formats.STREAM_ERRORS as error:
-        reason = getattr(error, "strerror", None) or error
-        raise InputError(
-            f"{file.name} cannot be read: {reason}. To go on without it, use --skip-bad."
-        ) from None
-    advance(file.size - done)
+def _without(files: list[File], reading: Reading) -> list[File]:
+    """The files but for the table that describes them."""
+    if not isinstance(reading.metadata, str | os.PathLike):
+        return files
+    table = Path(reading.metadata).expanduser()
+    size = table.stat().st_size
+    return [f for f in files if not (f.size == size and f.path and table.samefile(f.path))]

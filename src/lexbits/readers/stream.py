@@ -1,12 +1,17 @@
 """What a format's reader is given, and the decoding that text formats share."""
 
 import codecs
+import io
+import shutil
+import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import IO
 
 from lexbits import _limits
 from lexbits._errors import InputError
+from lexbits.readers.expansion import Expansion
 from lexbits.readers.omissions import Omissions
 from lexbits.readers.options import Reading
 
@@ -23,6 +28,19 @@ class Stream:
     name: str
     reading: Reading
     omissions: Omissions
+    expansion: Expansion
+
+
+@contextmanager
+def seekable(stream: Stream) -> Iterator[IO[bytes]]:
+    """The bytes as a file, for a format whose index is at its end. Only a pipe or member is copied."""
+    if isinstance(getattr(stream.binary, "raw", None), io.FileIO) and stream.binary.seekable():
+        yield stream.binary
+        return
+    with tempfile.SpooledTemporaryFile(4 * CHUNK_BYTES) as copy:
+        shutil.copyfileobj(stream.binary, copy)
+        copy.seek(0)
+        yield copy
 
 
 def text_blocks(stream: Stream) -> Iterator[bytes]:

@@ -68,9 +68,16 @@ def encode_text(text: bytes, documents: int, language: str | None, processes: in
 def encode_tokens(frame: pl.DataFrame, lengths: NDArray[np.int64]) -> Encoded:
     """Number tokens that are given: ``form``, ``gap``, and maybe ``lemma`` and ``pos``."""
     fields = ["lemma", "pos"] if "lemma" in frame.columns else [pl.lit("")]
-    strings = frame.select(pl.concat_str("form", *fields, separator=FIELD)).to_series()
+    strings = frame.select(pl.coalesce(pl.concat_str("form", *fields, separator=FIELD), "form"))
+    return encode_types(strings.to_series(), frame["gap"].to_numpy(), lengths)
+
+
+def encode_types(
+    strings: pl.Series, gaps: NDArray[np.uint8], lengths: NDArray[np.int64]
+) -> Encoded:
+    """Number tokens that are spelt as types."""
     types = Interner()
-    tokens = types.add_strings(strings) << GAP_BITS | frame["gap"].to_numpy()
+    tokens = types.add_strings(strings) << GAP_BITS | gaps
     return Encoded(tokens.astype(np.uint32), offsets_of(lengths), types.text())
 
 

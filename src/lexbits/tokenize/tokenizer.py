@@ -1,13 +1,20 @@
 """The choice of tokenizer."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+import polars as pl
 
 from lexbits._errors import unknown
-from lexbits.tokenize.encoding import Encoded, encode_text
+from lexbits.tokenize.encoding import Encoded, encode_text, encode_types
 from lexbits.tokenize.languages import language, language_code
 from lexbits.tokenize.rules import split_chunk
+from lexbits.tokenize.segmenters import SEGMENTERS, Segment, checked, forms_of, segment_documents
 
-NAMES = ("icu", "whitespace")
+NAMES = ("icu", "whitespace", *SEGMENTERS)
+
+_BYTES_WORTH_A_PROCESS = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -16,10 +23,16 @@ class Tokenizer:
 
     name: str = "icu"
     language: str = "en"
+    function: Segment | None = field(default=None, compare=False)
+    """The user's own, whose name is ``custom``. An index does not keep it."""
 
     @classmethod
-    def choose(cls, tokenizer: str = "icu", language: str = "en") -> "Tokenizer":
+    def choose(
+        cls, tokenizer: str | Callable[[str], Iterable[str]] = "icu", language: str = "en"
+    ) -> "Tokenizer":
         """The tokenizer that the options of the same names ask for."""
+        if callable(tokenizer):
+            return cls("custom", language_code(language), checked(tokenizer))
         if tokenizer not in NAMES:
             raise unknown("tokenizer", tokenizer, NAMES)
         return cls(tokenizer, language_code(language))
@@ -29,10 +42,30 @@ class Tokenizer:
         """Whether the text is taken as already tokenised, so that every token is a word."""
         return self.name == "whitespace"
 
-    def encode(self, text: bytes, documents: int, processes: int = 1) -> Encoded:
+    @property
+    def _segment(self) -> Segment | str | None:
+        return self.name if self.name in SEGMENTERS else self.function
+
+    def encode(
+        self, text: bytes, documents: int, processes: int = 1, by_lines: bool = False
+    ) -> Encoded:
         """Tokenise NUL-terminated documents."""
-        return encode_text(text, documents, None if self.all_words else self.language, processes)
+        if self._segment is None:
+            return encode_text(
+                text, documents, None if self.all_words else self.language, processes
+            )
+        arguments = self._segment, text.decode(), by_lines
+        if self.function is None and processes > 1 and len(text) >= _BYTES_WORTH_A_PROCESS:
+            from lexbits._processes import in_process
+
+            types, gaps, lengths = in_process(processes, segment_documents, *arguments)
+        else:
+            types, gaps, lengths = segment_documents(*arguments)
+        strings = pl.Series(types, dtype=pl.String)
+        return encode_types(strings, np.frombuffer(gaps, np.uint8), np.array(lengths, np.int64))
 
     def split(self, chunk: str) -> list[str]:
         """The tokens of a piece of a query, which holds no white space."""
-        return [chunk] if self.all_words else split_chunk(chunk, language(self.language))
+        if self._segment is not None:
+            return forms_of(self._segment, chunk)
+        return split_chunk(chunk, language(self.language)) if self.name == "icu" else [chunk]

@@ -1,0 +1,143 @@
+"""The commands that set groups against each other."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from lexbits._options import Listing, Writing
+from lexbits.cli.command import Command, Parameter, Table
+from lexbits.cli.options import (
+    BY,
+    LEFT,
+    ONE_SOURCE,
+    RIGHT,
+    SEED,
+    SOURCE,
+    TARGET,
+    min_count,
+    names_of,
+)
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_ROWS, _ROWS_A_GROUP, _MOST_ROWS = 20, 3, 60
+_LEVEL = 0.05
+
+
+def _measures() -> str:
+    from lexbits.measures.keyness import KEYNESS
+
+    return f"More measures, parted by commas; the first sorts. Any of: {', '.join(KEYNESS.names)}."
+
+
+def _best_of_each_group(batches: "Iterator[pl.DataFrame]", rows: int | None) -> "pl.DataFrame":
+    """The groups take turns to add their next best term, and are then shown one after another."""
+    import polars as pl
+
+    frame, most = next(batches), _MOST_ROWS if rows is None else rows
+    turn = pl.int_range(pl.len()).over("group")
+    for batch in batches:
+        frame = pl.concat([frame, batch]).filter(turn < most)
+    if rows is None:
+        rows = min(max(_ROWS, _ROWS_A_GROUP * frame["group"].drop_nulls().n_unique()), _MOST_ROWS)
+    best = frame.with_row_index("_row").sort(pl.col("group").is_null(), turn, "_row").head(rows)
+    return best.sort(pl.col("_row").min().over("group"), "_row").drop("_row")
+
+
+def _keyword_table(given: Mapping[str, object]) -> Table:
+    """Measures that were asked for take the room of the usual ones."""
+    asked = str(given.get("measure", "residual log_ratio count_rest"))
+    spare = (name for name in ("count_rest", "residual", "log_ratio", "llr") if name not in asked)
+    return Table(("documents", "support", "p", *spare), None, _doubtful("q"), _best_of_each_group)
+
+
+def _doubtful(column: str) -> "Callable[[pl.DataFrame], list[bool]]":
+    return lambda frame: (frame[column] > _LEVEL).fill_null(False).to_list()
+
+
+_DIVERGENCE = Parameter("divergence", "radius, kl or jeffreys.", str, "NAME", "radius")
+_PRIORS = Parameter(
+    "priors", "Weights in the radius: size, equal, or as 0.3,0.7.", str, "KIND", "size"
+)
+_SMOOTHING = Parameter("smoothing", "Add this to every count for the divergence.", float, "X", 0)
+_MAX_Q = Parameter("max_q", "List only terms with this false discovery rate or less.", float, "Q")
+_KEYING = (
+    _DIVERGENCE,
+    _PRIORS,
+    _SMOOTHING,
+    Parameter("measure", _measures, list[str], "NAME", "residual"),
+    min_count(5),
+    _MAX_Q,
+)
+
+COMMANDS = (
+    Command(
+        "keywords",
+        "List the terms that tell groups apart, and test them.",
+        "sample:python --by group --target internet",
+        (
+            ONE_SOURCE,
+            Parameter(
+                "reference",
+                "A second source, or a frequency list.",
+                metavar="[REFERENCE]",
+                optional=True,
+            ),
+        ),
+        (
+            BY,
+            TARGET,
+            Parameter("near", "Count only the words around this word or phrase.", str, "NODE"),
+            LEFT,
+            RIGHT,
+            Parameter("size", "Words in a term, 1 to 5.", int, "N", 1),
+            *_KEYING,
+        ),
+        (*names_of(Listing), "plot"),
+        _keyword_table,
+    ),
+    Command(
+        "contrast",
+        "List the collocates that tell two words apart.",
+        "sample:python function method --left 2 --right 0",
+        (
+            SOURCE,
+            Parameter("node1", "A word or phrase; * and | work.", metavar="NODE1"),
+            Parameter("node2", "The one to set against it.", metavar="NODE2"),
+        ),
+        (LEFT, RIGHT, *_KEYING),
+        (*names_of(Listing), "plot"),
+        _keyword_table,
+    ),
+    Command(
+        "compare",
+        "Give the divergence of each pair of groups, and its chance level.",
+        "sample:python --by group",
+        (ONE_SOURCE, Parameter("other", "A second source.", metavar="[OTHER]", optional=True)),
+        (
+            BY,
+            TARGET,
+            _DIVERGENCE,
+            replace(_PRIORS, default="equal"),
+            _SMOOTHING,
+            Parameter("permutations", "How often to deal the documents out anew.", int, "N", 1000),
+            SEED,
+        ),
+        (*names_of(Writing), "plot"),
+        Table(dim=_doubtful("p")),
+    ),
+    Command(
+        "related",
+        "List the words that are most like one word.",
+        "sample:python list",
+        (SOURCE, Parameter("word", "One word.", metavar="WORD")),
+        (
+            replace(BY, help="Compare words by the groups that they mark, not by their contexts."),
+            Parameter("window", "Without --by: words of context on each side.", int, "N", 2),
+            min_count(5),
+            replace(_MAX_Q, help="With --by: use only words with this q or less.", default=0.05),
+        ),
+        names_of(Listing),
+    ),
+)

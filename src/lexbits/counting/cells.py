@@ -1,0 +1,60 @@
+"""Terms' counts in groups of documents."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexbits._kernels import kernel
+from lexbits.counting.slots import Counts
+from lexbits.counting.terms import Postings
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A term-by-group table, as its filled cells in order."""
+
+    term: Counts
+    group: Counts
+    count: Counts
+    documents: Counts
+    """How many of the group's documents hold the term."""
+
+
+def cells_of(postings: Postings, of_document: NDArray[np.int32], groups: int) -> Cells:
+    """The cells of some terms, given the group of each document."""
+    documents = postings.documents.astype(np.uint32, copy=False)
+    return Cells(*_cells(postings.offsets, documents, postings.counts, of_document, groups))
+
+
+@kernel
+def _cells(
+    offsets: Counts,
+    documents: NDArray[np.uint32],
+    counts: Counts,
+    of_document: NDArray[np.int32],
+    groups: int,
+) -> Counts:
+    cells = np.empty((4, min(len(documents), (len(offsets) - 1) * groups)), np.int64)
+    sums = np.zeros((groups, 2), np.int64)
+    seen = np.empty(groups, np.int64)
+    filled = 0
+    for term in range(len(offsets) - 1):
+        distinct = 0
+        for at in range(offsets[term], offsets[term + 1]):
+            group = of_document[documents[at]]
+            if not sums[group, 1]:
+                place = distinct  # Documents mostly come in the order of their groups.
+                while place and seen[place - 1] > group:
+                    seen[place] = seen[place - 1]
+                    place -= 1
+                seen[place] = group
+                distinct += 1
+            sums[group, 0] += counts[at]
+            sums[group, 1] += 1
+        for group in seen[:distinct]:
+            cells[0, filled], cells[1, filled] = term, group
+            cells[2, filled], cells[3, filled] = sums[group, 0], sums[group, 1]
+            sums[group, 0] = sums[group, 1] = 0
+            filled += 1
+    return cells[:, :filled]

@@ -1,0 +1,231 @@
+"""Whether a term's lean toward a group is more than chance, with the document as the unit.
+
+With x the term's count in a document, n the document's length and p̂ the pooled rate, let
+r = x − p̂·n, and let U be the sum of r over the group. If each document fell in the group with
+probability π, the group's share of the words, U would have the cumulant function
+K(s) = Σ ln(1 − π + π·exp(s·r)). Its tail is normal near the middle, and found at the saddlepoint
+beyond.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexbits._kernels import inline, kernel
+from lexbits._ranges import float_sums
+from lexbits.information._stable import Floats
+
+Counts = NDArray[np.int64]
+
+LEVEL: Final = 0.05
+
+_NORMAL_UP_TO: Final = 2.5
+_EXACT_LENGTHS: Final = 64
+_BINS_A_DOUBLING: Final = 8
+_TABULATED: Final = 8  # In documents short enough to bin exactly, smaller counts are binned too.
+_LOG_UNDERFLOW: Final = -750.0
+_ONE_DOCUMENT: Final = 0.75  # A side with this share of its words in one document is that document.
+
+
+@dataclass(frozen=True)
+class Lengths:
+    """The documents' lengths in bins, which stand in for the documents that lack a term."""
+
+    documents: Floats
+    words: Floats
+    squares: float
+    exact: int
+    """How many of the first bins hold one length only."""
+
+    @classmethod
+    def of(cls, sizes: Counts) -> tuple["Lengths", NDArray[np.int32]]:
+        """The bins, and for each document its length and its bin."""
+        lengths, of_document, documents = np.unique(sizes, return_inverse=True, return_counts=True)
+        ranks = np.arange(len(lengths))
+        exact = len(lengths) if len(lengths) <= 2 * _EXACT_LENGTHS else _EXACT_LENGTHS
+        coarse = exact + np.floor(np.log2(np.maximum(lengths, 1)) * _BINS_A_DOUBLING)
+        _, bins = np.unique(np.where(ranks < exact, ranks, coarse), return_inverse=True)
+        words = lengths * documents.astype(np.float64)
+        binned = cls(
+            float_sums(bins, documents), float_sums(bins, words), (words * lengths).sum(), exact
+        )
+        return binned, np.column_stack([sizes, bins[of_document]])
+
+
+def testable(sizes: Counts, of_document: NDArray[np.int32], groups: int) -> NDArray[np.bool_]:
+    """The groups in which a term could reach `LEVEL`, with neither side as one document."""
+    words = float_sums(of_document, sizes, groups)
+    inside = float_sums(of_document, sizes > 0, groups)
+    largest = np.zeros(groups, np.int64)
+    np.maximum.at(largest, of_document, sizes)
+    best = np.argsort(-largest)[:2]
+    largest_rest = np.where(np.arange(groups) == best[0], largest[best[1]], largest[best[0]])
+    share = words / words.sum()
+    edge = share**inside * (1 - share) ** (inside.sum() - inside)
+    spread = (largest < _ONE_DOCUMENT * words) & (
+        largest_rest < _ONE_DOCUMENT * (words.sum() - words)
+    )
+    return np.asarray(spread & (2 * _picks(groups) * edge <= LEVEL))
+
+
+def p_values(
+    lengths: Lengths,
+    of_document: Counts,
+    postings: tuple[Counts, NDArray[np.uint32], Counts],
+    terms: Counts,
+    counts: Floats,
+    sizes: Floats,
+    groups: int,
+) -> Floats:
+    """The two-sided p of some terms, each with its count in a group of that size."""
+    tails = _tails(
+        *postings,
+        of_document,
+        lengths.documents,
+        lengths.words,
+        lengths.squares,
+        lengths.exact,
+        terms,
+        counts,
+        sizes,
+    )
+    return np.minimum(2 * _picks(groups) * tails, 1)
+
+
+def _picks(groups: int) -> int:
+    """Of more than two groups, a term's best was picked."""
+    return groups if groups > 2 else 1
+
+
+class FalseDiscovery:
+    """Benjamini and Hochberg's adjustment, for a family with one p a test."""
+
+    def __init__(self, family: Floats) -> None:
+        self._p = np.sort(np.nan_to_num(family, nan=1.0))
+        raw = self._p * len(family) / np.arange(1, len(family) + 1)
+        self._q = np.append(np.minimum.accumulate(raw[::-1])[::-1], 1).clip(max=1)
+
+    def __call__(self, p: Floats) -> Floats:
+        """The q of some members, or NaN where p is."""
+        return np.where(np.isnan(p), np.nan, self._q[np.searchsorted(self._p, p)])
+
+
+@kernel
+def _tails(
+    offsets: Counts,
+    documents: NDArray[np.uint32],
+    counts: Counts,
+    of_document: Counts,
+    bin_documents: Floats,
+    bin_words: Floats,
+    squares: float,
+    exact: int,
+    terms: Counts,
+    insides: Floats,
+    sizes: Floats,
+) -> Floats:
+    total, bins, longest = 0.0, len(bin_words), 0
+    for each in range(bins):
+        total += bin_words[each]
+    for term in terms:
+        longest = max(longest, offsets[term + 1] - offsets[term])
+    # Each distinct r, and how many documents have it.
+    r, times = np.empty(longest + bins), np.empty(longest + bins)
+    absent, table = np.empty((bins, 2)), np.zeros((exact, _TABULATED))
+    tails = np.empty(len(terms))
+    for row in range(len(terms)):
+        start, stop = offsets[terms[row]], offsets[terms[row] + 1]
+        pooled = 0.0
+        for at in range(start, stop):
+            pooled += counts[at]
+        rate, share = pooled / total, sizes[row] / total
+        u = insides[row] - rate * sizes[row]
+        sign = 1.0 if u >= 0 else -1.0
+        for each in range(bins):
+            absent[each, 0], absent[each, 1] = bin_documents[each], bin_words[each]
+        used, spread, absent_squares = 0, 0.0, squares
+        for at in range(start, stop):
+            length, each = float(of_document[documents[at], 0]), of_document[documents[at], 1]
+            absent[each, 0] -= 1
+            absent[each, 1] -= length
+            absent_squares -= length * length
+            lean = counts[at] - rate * length
+            spread += lean * lean
+            if each < exact and counts[at] < _TABULATED:
+                table[each, counts[at]] += 1
+            else:
+                r[used], times[used] = sign * lean, 1
+                used += 1
+        for each in range(bins):
+            if absent[each, 0]:
+                r[used], times[used] = (
+                    -sign * rate * absent[each, 1] / absent[each, 0],
+                    absent[each, 0],
+                )
+                used += 1
+            if each < exact and absent[each, 0] < bin_documents[each]:
+                for count in range(1, _TABULATED):
+                    if table[each, count]:
+                        r[used] = sign * (count - rate * bin_words[each] / bin_documents[each])
+                        times[used], table[each, count] = table[each, count], 0
+                        used += 1
+        variance = share * (1 - share) * (spread + rate * rate * max(absent_squares, 0.0))
+        tails[row] = _tail(r, times, used, share, abs(u), variance, 1e-12 * pooled)
+    return tails
+
+
+@inline
+def _tail(
+    r: Floats, times: Floats, used: int, share: float, u: float, variance: float, noise: float
+) -> float:
+    """P(U ≥ u), which is never less than the probability of the edge of U's range."""
+    if u <= noise:
+        return 0.5
+    most, log_edge, log_in, log_out = 0.0, 0.0, math.log(share), math.log1p(-share)
+    for at in range(used):
+        if r[at] > noise:
+            most += r[at] * times[at]
+            log_edge += times[at] * log_in
+        elif r[at] < -noise:
+            log_edge += times[at] * log_out
+    edge = math.exp(log_edge)
+    if u >= most - 1000 * noise:
+        return edge
+    z = u / math.sqrt(variance)
+    if z <= _NORMAL_UP_TO:
+        return max(0.5 * math.erfc(z / math.sqrt(2)), edge)
+
+    low, high, s = 0.0, math.inf, u / variance
+    for _ in range(200):
+        value, slope, curve = _cumulants(r, times, used, share, s)
+        bound = value - s * u  # Chernoff's: at any s, the tail is no more than its exponential.
+        if bound < _LOG_UNDERFLOW or (slope - u) ** 2 <= 1e-14 * curve:
+            break
+        low, high = (s, high) if slope < u else (low, s)
+        s += (u - slope) / curve
+        if not low < s < min(high, 1e6 * low if low else math.inf):
+            s = 4 * low if high == math.inf else math.sqrt(low * high) if low else high / 4
+    w = math.sqrt(-2 * min(bound, -1e-12))
+    adjusted = w + math.log(max(s * math.sqrt(curve), 1e-300) / w) / w
+    return max(min(0.5 * math.erfc(adjusted / math.sqrt(2)), math.exp(bound)), edge)
+
+
+@inline
+def _cumulants(
+    r: Floats, times: Floats, used: int, share: float, s: float
+) -> tuple[float, float, float]:
+    """K(s), K′(s) and K″(s)."""
+    value = slope = curve = 0.0
+    for at in range(used):
+        tilt = s * r[at]
+        likely = share if tilt > 0 else 1 - share
+        shrink = math.expm1(-abs(tilt))
+        whole = 1 + (1 - likely) * shrink
+        tilted, untilted = likely / whole, (1 - likely) * (1 + shrink) / whole
+        value += times[at] * (max(tilt, 0.0) + math.log1p((1 - likely) * shrink))
+        slope += times[at] * r[at] * (tilted if tilt > 0 else untilted)
+        curve += times[at] * r[at] * r[at] * tilted * untilted
+    return value, slope, curve

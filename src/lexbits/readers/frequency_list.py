@@ -1,0 +1,200 @@
+"""Frequency lists, and telling one from a table of documents."""
+
+import csv
+import io
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import polars as pl
+
+from lexbits._errors import InputError
+from lexbits.readers import formats
+from lexbits.readers.columns import counts_in, labels, name_key, names_text
+from lexbits.readers.files import File, find_files
+from lexbits.readers.frames import frame_chunks
+from lexbits.readers.omissions import Omissions
+from lexbits.readers.opening import read_file
+from lexbits.readers.options import Reading
+from lexbits.readers.stream import Stream, line_chunks
+
+_COUNTS = (
+    "count",
+    "freq",
+    "frequency",
+    "counts",
+    "rawfrequency",
+    "occurrences",
+    "tokens",
+    "n",
+    "f",
+)
+_TERMS = ("term", "word", "type", "ngram", "token", "lemma", "item", "form", "wordform", "headword")
+_NUMBER = r"^\d[\d.,'’_\s]*([eE]\+?\d+)?$"
+_ANTCONC_TOTAL = re.compile(r"^#(?:Word|Total No. of N-Gram) Tokens:\s*(\d+)", re.MULTILINE)
+_ROWS_LOOKED_AT = 300
+_TITLE_ROWS = 10
+
+Rows = list[list[str]]
+
+
+@dataclass(frozen=True)
+class FrequencyList:
+    """Terms and their counts."""
+
+    terms: pl.Series
+    counts: pl.Series
+    total: int | None = None
+    """The size of the corpus behind it, if the list says; it may have been cut short."""
+
+
+def frequency_list(source: Any, reading: Reading) -> FrequencyList | None:
+    """The list that a source is; None if it is a corpus, or nothing."""
+    if isinstance(source, Mapping):
+        return _list(
+            "the mapping", [[str(term), str(count)] for term, count in source.items()], 0, 1
+        )
+    if reading.text_column is not None and not isinstance(source, str | os.PathLike):
+        return None
+    if not isinstance(source, str | os.PathLike):
+        frames = frame_chunks(source)
+        return None if frames is None else _from_rows("the data frame", _frame_rows(frames), None)
+    if not os.path.isfile(os.path.expanduser(source)):  # noqa: PTH111, PTH113 - these never raise
+        return None
+    omissions = Omissions(skip_bad=False)
+    (file,) = find_files(source, omissions)[:1]
+    try:
+        return _from_file(file, reading, omissions)
+    except _NotAList:
+        return None
+
+
+class _NotAList(Exception):
+    """The start of a file is not that of a list, or cannot be read as one."""
+
+
+def _from_file(file: File, reading: Reading, omissions: Omissions) -> FrequencyList | None:
+    kind, totals = file.format or formats.PLAIN, list[int]()
+
+    def lines(stream: Stream) -> Iterator[Rows]:
+        chunks = map(bytes.decode, line_chunks(stream))
+        first = next(chunks, "")
+        totals.extend(map(int, _ANTCONC_TOTAL.findall(first[:1000])))
+        separator = _separator(first[: 1 << 14].split("\n")[:-1])
+        return (_split(chunk, separator) for chunk in chain([first], chunks))
+
+    if kind in (formats.PLAIN, formats.CSV, formats.TSV):
+        parts = read_file(file, lines, reading, omissions)
+    elif isinstance(kind, formats.Table):
+        parts = _frame_rows(read_file(file, kind.read, reading, omissions))
+    else:
+        return None
+    try:
+        first = next(parts, [])
+    except (InputError, csv.Error):
+        raise _NotAList from None
+    return _from_rows(file.name, chain([first], parts), totals[0] if totals else None)
+
+
+def _separator(lines: list[str]) -> str:
+    """The first that most lines hold; a space only if they end or start with a number."""
+    lines = [line for line in lines if line.strip()]
+    for separator in "\t;,":
+        if sum(separator in line for line in lines) > len(lines) / 2:
+            return separator
+    return " "
+
+
+def _split(text: str, separator: str) -> Rows:
+    """Only a comma or a semicolon comes with quoting. A list may well count a lone quote."""
+    if separator in ";,":
+        return list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
+    return [line.split(None if separator == " " else separator) for line in text.split("\n")]
+
+
+def _frame_rows(frames: Iterator[pl.DataFrame]) -> Iterator[Rows]:
+    header: Rows = []
+    for frame in frames:
+        if frame.height:
+            cells = pl.DataFrame([labels(column).fill_null("") for column in frame])
+            yield ([] if header else (header := [frame.columns])) + list(
+                map(list, cells.iter_rows())
+            )
+
+
+def _from_rows(name: str, parts: Iterator[Rows], total: int | None) -> FrequencyList | None:
+    rows = (row for part in parts for row in part if any(map(str.strip, row)))
+    opening = [row for _, row in zip(range(_ROWS_LOOKED_AT), rows, strict=False)]
+    while (
+        opening
+        and len(opening[0]) != 2
+        and opening[0][0].startswith("#")
+        and (total or len(opening[0]) == 1)
+    ):
+        opening.pop(0)
+    layout = _named_columns(opening) or _unnamed_columns(opening)
+    if layout is None:
+        return None
+    skipped, term, count = layout
+    return _list(name, [*opening[skipped:], *rows], term, count, total)
+
+
+def _named_columns(rows: Rows) -> tuple[int, int, int] | None:
+    """The rows up to the header's end, and the columns that it names for terms and counts."""
+    for at, row in enumerate(rows[:_TITLE_ROWS]):
+        keys = list(map(name_key, row))
+        term, count = (
+            next((keys.index(k) for k in names if k in keys), None) for names in (_TERMS, _COUNTS)
+        )
+        if term is not None and count is not None and "text" not in keys:
+            return at + 1, term, count
+    return None
+
+
+def _unnamed_columns(rows: Rows) -> tuple[int, int, int] | None:
+    """A column of distinct terms, all of one size, and one of counts, maybe after a rank."""
+    body = rows[1:]
+    if not body or any(len(row) < 2 for row in rows):
+        return None
+    width = min(map(len, rows))
+    columns = [pl.Series([row[at].strip() for row in body]) for at in range(width)]
+    numeric = [at for at, cells in enumerate(columns) if cells.str.contains(_NUMBER).all()]
+    worded = [at for at, cells in enumerate(columns) if at not in numeric and (cells != "").any()]
+    if (
+        len(worded) != 1
+        or not numeric
+        or max(len([c for c in row if c.strip()]) for row in body) > 4
+    ):
+        return None
+    has_header = not re.match(_NUMBER, rows[0][numeric[0]].strip())
+    ranks = pl.int_range(1, len(body) + 1, eager=True) + int(not has_header)
+    ranked = len(numeric) > 1 and (columns[numeric[0]] == ranks.cast(pl.String)).all()
+    terms, count = columns[worded[0]], numeric[int(ranked)]
+    named = has_header and name_key(rows[0][count]) in _COUNTS
+    sizes = terms.str.count_matches(r"\S+")
+    alike = (sizes == sizes.median()).sum() >= 0.9 * len(terms) and (sizes <= 5).all()
+    prose = has_header and names_text(rows[0][worded[0]], None)
+    if prose or not alike or (len(numeric) > 1 and not (ranked or named)):
+        return None
+    return int(has_header), worded[0], count
+
+
+def _list(name: str, rows: Rows, term: int, count: int, total: int | None = None) -> FrequencyList:
+    terms, cells = (
+        pl.Series(column, [row[at].strip() if at < len(row) else "" for row in rows], pl.String)
+        for column, at in (("term", term), ("count", count))
+    )
+    counts = counts_in(cells, lambda row: f"In {name}, at {terms[row]!r}")
+    if len(wrong := (~counts.cast(pl.Float64).is_between(0, 2**53)).arg_true()):
+        raise InputError(
+            f"In {name}, {terms[wrong[0]]!r} has the count {cells[wrong[0]]}, which is impossible."
+        )
+    if counts.dtype.is_float():
+        raise InputError(
+            f"The counts of {name} are not whole numbers. Give raw frequencies, not rates per "
+            "million."
+        )
+    return FrequencyList(terms.filter(terms != ""), counts.filter(terms != ""), total)

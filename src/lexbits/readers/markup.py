@@ -1,0 +1,112 @@
+"""What the readers of HTML, XML and Word files share: a parser's events, and the text they leave."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from lexbits import _limits
+from lexbits._errors import InputError
+
+BOUNDARY = "\n\n"
+
+_BLANKS = re.compile(r"[ \t\n\r\f]+")
+
+
+class Collector:
+    """The target of an lxml parser. Subclasses say what each element does to the text."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.parts: list[str] = []
+        self.open: list[str] = []
+        self._skipping_from: int | None = None
+
+    def skips(self, tag: str, attributes: Mapping[str, str]) -> bool:
+        """Whether to leave an element out, with all that it holds."""
+        return False
+
+    def enter(self, tag: str, attributes: Mapping[str, str]) -> None:
+        """An element starts; it is not yet among the open ones."""
+
+    def leave(self, tag: str) -> None:
+        """An element has ended."""
+
+    def text(self, text: str) -> None:
+        """Some characters."""
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if len(self.open) >= _limits.NESTING:
+            raise InputError(
+                f"{self.name} nests elements more than {_limits.NESTING:,} deep, the limit."
+            )
+        tag = tag.rpartition("}")[2]
+        if self._skipping_from is None:
+            if self.skips(tag, attributes):
+                self._skipping_from = len(self.open)
+            else:
+                self.enter(tag, attributes)
+        self.open.append(tag)
+
+    def end(self, _: str) -> None:
+        tag = self.open.pop() if self.open else ""
+        if self._skipping_from is None:
+            self.leave(tag)
+        elif self._skipping_from == len(self.open):
+            self._skipping_from = None
+
+    def data(self, text: str) -> None:
+        if self._skipping_from is None:
+            self.text(text)
+
+    def close(self) -> None:
+        pass
+
+    def take(self) -> bytes:
+        """The text since the last call."""
+        text, self.parts = "".join(self.parts), []
+        return text.replace("\r", "\n").replace("\0", " ").encode()
+
+
+def flowing(text: str) -> str:
+    """Text in which the layout of the source means nothing. A lone line break may be a wrap."""
+    return _BLANKS.sub(lambda run: "\n" if run[0] == "\n" else " ", text) if "\n" in text else text
+
+
+def parse_xml(
+    collector: Collector, blocks: Iterable[bytes], encoding: str | None = None
+) -> Iterator[bytes]:
+    """The text of an XML document. No entity or DTD is ever fetched."""
+    from lxml import etree
+
+    parser = etree.XMLParser(
+        target=collector, encoding=encoding, resolve_entities="internal", no_network=True
+    )
+    try:
+        for text in feed(parser, collector, blocks):
+            # With a DTD that it has not read, the parser would just drop an unknown entity.
+            for fault in parser.feed_error_log:
+                if "UNDECLARED_ENTITY" in fault.type_name:
+                    raise etree.XMLSyntaxError(fault.message, fault.type, fault.line, fault.column)
+            yield text
+    except etree.XMLSyntaxError as error:
+        advice = "Mend it"
+        if "ncoding" in error.msg:
+            advice = "Name its encoding with --encoding"
+        elif "not defined" in error.msg:
+            advice = "Entities are never fetched: write the character itself"
+        raise InputError(
+            f"{collector.name} is not sound XML: {error.msg.strip()}. {advice}, or use --skip-bad."
+        ) from None
+
+
+def feed(parser: Any, collector: Collector, blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """The text as a parser finds it; none for an empty file."""
+    fed = False
+    for block in blocks:
+        if block := block if fed else block.lstrip():
+            parser.feed(block)
+            fed = True
+            yield collector.take()
+    if fed:
+        parser.close()
+        yield collector.take()

@@ -1,0 +1,47 @@
+"""Running a reader on a file."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from lexbits._errors import InputError, LexbitsError
+from lexbits.readers import formats
+from lexbits.readers.expansion import Expansion
+from lexbits.readers.files import File
+from lexbits.readers.omissions import Omissions
+from lexbits.readers.options import Reading
+from lexbits.readers.stream import BLOCK_BYTES, Stream
+
+T = TypeVar("T")
+
+
+def read_file(
+    file: File,
+    reader: Callable[[Stream], Iterator[T]],
+    reading: Reading,
+    omissions: Omissions,
+    advance: Callable[[int], None] = lambda _: None,
+) -> Iterator[T]:
+    """Run a reader on a file, advancing by the bytes that it takes from the disk."""
+    done = 0
+    try:
+        with file.open() as raw:
+            expansion, decompress = (
+                file.expansion or Expansion(file.name, file.size),
+                formats.decompressor(file.name),
+            )
+            binary = expansion.counting(decompress(raw)) if decompress else raw
+            for part in reader(Stream(binary, file.name, reading, omissions, expansion)):
+                if file.size > BLOCK_BYTES:
+                    advance(raw.tell() - done)
+                    done = raw.tell()
+                elif not file.size and isinstance(part, bytes):
+                    advance(len(part))
+                yield part
+    except LexbitsError:
+        raise
+    except formats.STREAM_ERRORS as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(
+            f"{file.name} cannot be read: {reason}. To go on without it, use --skip-bad."
+        ) from None
+    advance(file.size - done)

@@ -1,0 +1,140 @@
+"""Tokenizers from elsewhere: Sudachi, jieba, or a function of the user's."""
+
+import logging
+import re
+import threading
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache
+from typing import Any
+
+from lexbits._errors import OptionError, require
+from lexbits._gaps import JOINED, LINE, PARAGRAPH, SPACE
+
+Segment = Callable[[str], Iterable[str]]
+"""Gives the types of a stretch of text: each a form, or form, lemma and tag parted by U+001F."""
+
+_FIELD = "\x1f"
+_PARAGRAPHS = re.compile(r"\S(?:(?!\n\s*\n).)*", re.DOTALL)
+_LINES = re.compile(r"\S.*")
+_BLANKS = re.compile(r"\s*")
+_SOFT_HYPHEN = "\xad"
+# Sudachi takes 49,149 bytes at once, after it has spelt out characters such as ㍿.
+_SUDACHI_PIECES = re.compile(r"\S{1,2000}(?:[。！？、]|(?!\S))|\S{1,2000}")
+_ONE_AT_A_TIME = threading.RLock()  # None of them need be safe for threads.
+
+
+def segment_documents(
+    segment: Segment | str, text: str, by_lines: bool
+) -> tuple[list[str], bytes, list[int]]:
+    """The types and gaps of NUL-terminated documents, and how many tokens each document has.
+
+    The tokenizer sees a paragraph at a time, or a line. Gaps come from finding each token in it.
+    """
+    types: list[str] = []
+    gaps, lengths = bytearray(), []
+    with _ONE_AT_A_TIME:
+        function = named(segment) if isinstance(segment, str) else segment
+        for document in _tidy(text).split("\0")[:-1]:
+            before, at = len(types), 0
+            for unit in (_LINES if by_lines else _PARAGRAPHS).finditer(document):
+                least = _gap(document[at : unit.start()])
+                for found, gap in _placed(function(unit[0]), unit[0]):
+                    types.append(found)
+                    gaps.append(max(gap, least))
+                    least = JOINED
+                at = unit.end()
+            lengths.append(len(types) - before)
+    return types, bytes(gaps), lengths
+
+
+def forms_of(segment: Segment | str, text: str) -> list[str]:
+    """The tokens of a short text, as written."""
+    return [
+        found.partition(_FIELD)[0] for found in segment_documents(segment, text + "\0", False)[0]
+    ]
+
+
+def _tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", text.replace(_SOFT_HYPHEN, "").replace(_FIELD, " "))
+
+
+def _gap(blanks: str) -> int:
+    return (SPACE, LINE, PARAGRAPH)[min(blanks.count("\n"), 2)] if blanks else JOINED
+
+
+def _placed(types: Iterable[str], text: str) -> Iterator[tuple[str, int]]:
+    at = 0
+    for found in types:
+        form = found.partition(_FIELD)[0]
+        if not form.strip():
+            continue
+        if text.startswith(form, at):
+            at += len(form)
+            yield found, JOINED
+        elif (start := text.find(form, at, at + len(form) + 200)) >= 0:
+            yield found, _gap(text[at:start])
+            at = start + len(form)
+        else:  # The tokenizer has rewritten it.
+            yield found, SPACE
+
+
+def checked(function: Callable[[str], Any]) -> Segment:
+    """A user's tokenizer, held to giving strings."""
+
+    def segment(text: str) -> Iterator[str]:
+        tokens = function(text)
+        if isinstance(tokens, str | bytes) or not isinstance(tokens, Iterable):
+            raise OptionError(
+                f"The tokenizer must return a list of strings, not {type(tokens).__name__}."
+            )
+        for token in tokens:
+            if not isinstance(token, str):
+                raise OptionError(
+                    f"The tokenizer must return strings, and gave a {type(token).__name__}. "
+                    "To keep spaCy's annotations, pass its documents as the source."
+                )
+            yield " ".join(token.replace("\0", " ").split())
+
+    return segment
+
+
+def _annotated(form: str, lemma: str, tag: str) -> str:
+    """Punctuation stays bare, so that it ends sentences as it does in any text."""
+    return f"{form}{_FIELD}{lemma}{_FIELD}{tag}" if any(map(str.isalnum, form)) else form
+
+
+def _sudachi() -> Segment:
+    sudachi = require("sudachipy", "sudachi", "--tokenizer sudachi")
+    require("sudachidict_core", "sudachi", "--tokenizer sudachi")
+    tokenizer = sudachi.Dictionary().tokenizer()
+
+    def segment(text: str) -> Iterator[str]:
+        for piece in _SUDACHI_PIECES.findall(text):
+            for word in tokenizer.tokenize(piece):
+                yield _annotated(word.surface(), word.dictionary_form(), word.part_of_speech()[0])
+
+    return segment
+
+
+def _jieba() -> Segment:
+    jieba = require("jieba", "jieba", "--tokenizer jieba")
+    jieba.setLogLevel(logging.WARNING)
+    tagger = require("jieba.posseg", "jieba", "--tokenizer jieba")
+
+    @lru_cache(maxsize=1 << 18)
+    def tagged(word: str) -> str:
+        # jieba's tagger takes a known word's tag from its dictionary too, but cuts ten times slower.
+        tag = tagger.dt.word_tag_tab.get(word) or next(tagger.cut(word)).flag
+        return _annotated(word, word, tag)
+
+    return lambda text: map(tagged, jieba.cut(text))
+
+
+SEGMENTERS = {"sudachi": _sudachi, "jieba": _jieba}
+
+
+@cache
+def named(name: str) -> Segment:
+    """One of `SEGMENTERS`, loaded once."""
+    return SEGMENTERS[name]()
