@@ -16,7 +16,7 @@ _NAMED = 3
 
 
 def metadata_table(metadata: Source) -> pl.DataFrame:
-    """The table. It is UTF-8 whatever the texts are, since a wrong guess there would pass unseen."""
+    """The table. It is UTF-8 whatever the texts are, since a wrong guess would pass unseen."""
     try:
         return read_table(metadata)
     except InputError as error:
@@ -69,7 +69,7 @@ def _names(contents: Contents, column: str) -> pl.Series:
 
 def _best_match(contents: Contents, table: pl.DataFrame) -> tuple[str, str, pl.DataFrame]:
     """The corpus's column, the table's, and the pairs of ``_name`` and ``_row`` that they give."""
-    owns = [name for name in ("file", "doc") if name in contents.columns]
+    owns: list[str] = [name for name in ("file", "doc") if name in contents.columns]
     owns += [name for name in contents.columns if name not in owns and name.lower() == "id"]
     candidates = [
         (own, key.name, _pairs(names, key))

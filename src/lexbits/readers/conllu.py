@@ -23,7 +23,7 @@ def read_conllu(stream: Stream) -> Iterator[Passage]:
     assembler, held = Assembler(), pl.DataFrame()
     for chunk in numbered_lines(stream):
         lines = pl.concat([held, chunk]) if held.height else chunk
-        # A chunk ends with its last whole sentence, which keeps comments and ranges with their words.
+        # A chunk ends with a whole sentence, which keeps comments and ranges with their words.
         blanks = (lines["line"].str.strip_chars() == "").arg_true()
         whole = blanks[-1] + 1 if len(blanks) else lines.height
         yield from _passages(stream, assembler, lines[:whole])

@@ -87,7 +87,7 @@ def listed_files(paths: Sequence[os.PathLike[str]], omissions: Omissions) -> lis
 def members_of(
     archive: File, members: Iterator[Member], alone: bool, stream: Stream
 ) -> Iterator[File]:
-    """The files in an archive, named as if it were a folder: the source itself if it is ``alone``."""
+    """The files in an archive, named as in a folder: the source itself if it is ``alone``."""
     prefix, top = "" if alone else f"{archive.name}/", archive.name.partition(".")[0]
     for path, opener in members:
         steps = [step for step in path.split("/") if step not in ("", ".")]

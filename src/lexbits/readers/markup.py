@@ -1,4 +1,4 @@
-"""What the readers of HTML, XML and Word files share: a parser's events, and the text they leave."""
+"""What the readers of HTML, XML and Word files share: from a parser's events to text."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping

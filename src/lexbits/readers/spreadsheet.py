@@ -24,7 +24,7 @@ def read_spreadsheet(stream: Stream) -> Iterator[pl.DataFrame]:
     name = next(
         (name for name, cells in sheets.items() if _names_text(cells, wanted)), next(iter(sheets))
     )
-    for other in sheets.keys() - {name}:
+    for other in (other for other in sheets if other != name):
         stream.omissions.add(
             "Left {} unread; --sheet picks another", "sheet", f"{other!r} in {stream.name}"
         )

@@ -33,7 +33,7 @@ class Stream:
 
 @contextmanager
 def seekable(stream: Stream) -> Iterator[IO[bytes]]:
-    """The bytes as a file, for a format whose index is at its end. Only a pipe or member is copied."""
+    """The bytes as a file, for a format with its index at its end. A pipe or member is copied."""
     if isinstance(getattr(stream.binary, "raw", None), io.FileIO) and stream.binary.seekable():
         yield stream.binary
         return

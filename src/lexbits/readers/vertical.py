@@ -58,7 +58,7 @@ def read_vertical(stream: Stream) -> Iterator[Passage]:
 
 
 class _Structure:
-    """The open elements. One with attributes is part of a document's labels, unless in a sentence."""
+    """The open elements. Their attributes label a document, unless they are in a sentence."""
 
     def __init__(self) -> None:
         self.open: dict[str, Labels] = {}

@@ -35,7 +35,7 @@ _TEI = {"TEI", "TEI.2", "teiCorpus", "bncDoc"}
 
 
 def read_xml(stream: Stream) -> Iterator[bytes]:
-    """The text, with a blank line around each block. A file's own declaration of its encoding holds."""
+    """The text, with a blank line around each block. A declared encoding holds."""
     document = _Document(stream.name)
     if (stream.reading.encoding, stream.reading.encoding_errors) != ("utf-8", "strict"):
         return parse_xml(document, text_blocks(stream), "utf-8")

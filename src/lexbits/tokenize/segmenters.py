@@ -120,13 +120,12 @@ def _sudachi() -> Segment:
 def _jieba() -> Segment:
     jieba = require("jieba", "jieba", "--tokenizer jieba")
     jieba.setLogLevel(logging.WARNING)
-    tagger = require("jieba.posseg", "jieba", "--tokenizer jieba")
+    tags = require("jieba.posseg", "jieba", "--tokenizer jieba").dt.word_tag_tab
 
     @lru_cache(maxsize=1 << 18)
     def tagged(word: str) -> str:
-        # jieba's tagger takes a known word's tag from its dictionary too, but cuts ten times slower.
-        tag = tagger.dt.word_tag_tab.get(word) or next(tagger.cut(word)).flag
-        return _annotated(word, word, tag)
+        # jieba's tagger would guess at the words that its dictionary lacks, in ten times the time.
+        return _annotated(word, word, tags.get(word, "x"))
 
     return lambda text: map(tagged, jieba.cut(text))
 
