@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from lexbits.analysis.frequencies import frequencies
     from lexbits.analysis.info import info
     from lexbits.analysis.keywords import keywords
-    from lexbits.analysis.phrases import PhraseModel, phrases
     from lexbits.analysis.ppmi import ppmi_matrix
     from lexbits.analysis.related import related
     from lexbits.analysis.score import score
@@ -37,7 +36,9 @@ if TYPE_CHECKING:
     from lexbits.corpus.indexing import index
     from lexbits.corpus.reading import read
     from lexbits.output.charts import plot
-    from lexbits.reporting import report
+    from lexbits.phrasing.model import PhraseModel
+    from lexbits.phrasing.phrases import phrases
+    from lexbits.reporting.report import report
 
 __version__ = VERSION
 
@@ -75,7 +76,7 @@ __all__ = [
 # Names load on first use, so that `lexbits --help` and `lexbits.information` start quickly.
 _HOMES = {
     "Corpus": "corpus.corpus",
-    "PhraseModel": "analysis.phrases",
+    "PhraseModel": "phrasing.model",
     "collocates": "analysis.collocates",
     "collocations": "analysis.collocations",
     "compare": "analysis.compare",
@@ -88,12 +89,12 @@ _HOMES = {
     "index": "corpus.indexing",
     "info": "analysis.info",
     "keywords": "analysis.keywords",
-    "phrases": "analysis.phrases",
+    "phrases": "phrasing.phrases",
     "plot": "output.charts",
     "ppmi_matrix": "analysis.ppmi",
     "read": "corpus.reading",
     "related": "analysis.related",
-    "report": "reporting",
+    "report": "reporting.report",
     "score": "analysis.score",
 }
 

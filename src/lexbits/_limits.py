@@ -12,3 +12,4 @@ NESTING: Final = 10_000  # Of elements. Sloppy HTML leaves thousands open.
 ARCHIVE_DEPTH: Final = 3
 EXPANSION: Final = 200  # A compressed file may grow this many times, or to the size below.
 EXPANDED_BYTES: Final = 1 << 27
+PASSES: Final = 10

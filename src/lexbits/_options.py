@@ -106,8 +106,8 @@ def real_number(name: str, value: object, least: float, most: float = math.inf) 
     """The value of an option that must be a finite number in a range."""
     if isinstance(value, numbers.Real) and math.isfinite(value) and least <= float(value) <= most:
         return float(value)
-    span = f"of {least:g} or more" if most == math.inf else f"from {least:g} to {most:g}"
-    raise OptionError(f"{flag(name)} must be a number {span}, not {value!r}.")
+    span = f" of {least:g} or more" if most == math.inf else f" from {least:g} to {most:g}"
+    raise OptionError(f"{flag(name)} must be a number{span * (least > -math.inf)}, not {value!r}.")
 
 
 def one_of(name: str, value: object, valid: Iterable[str]) -> str:

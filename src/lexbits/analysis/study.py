@@ -1,13 +1,14 @@
 """What every analysis starts from: a corpus, its words under the options, and a runner."""
 
 import difflib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexbits._errors import InputError, OptionError, listing
 from lexbits._limits import SIZE, WINDOW
@@ -104,14 +105,17 @@ class Study:
 
     def sieve(self, min_count: int) -> Sieve:
         """The filters that the options ask for."""
-        lexicon, stopped = self.lexicon, None
-        if (stopwords := self.options.get("stopwords")) is not None:
-            # A list is in lower case, and should still stop "The" under --keep-case.
-            listed = lexicon.fold(cast(list[str], stopwords)).str.to_lowercase()
-            words = lexicon.words.str.to_lowercase() if lexicon.keep_case else lexicon.words
-            stopped = self.runner.share(np.append(words.is_in(listed.implode()).to_numpy(), False))
+        stopwords = cast(list[str] | None, self.options.get("stopwords"))
+        stopped = None if stopwords is None else self.runner.share(self.listed(stopwords))
         least = max(whole_number("min_count", min_count, 0), 1)
-        return Sieve(least, self.options.get("min_documents", 1), stopped, lexicon.other)
+        return Sieve(least, self.options.get("min_documents", 1), stopped, self.lexicon.other)
+
+    def listed(self, texts: Iterable[str]) -> NDArray[np.bool_]:
+        """For each word, whether a list has it in any case; then False for what is no word."""
+        lexicon = self.lexicon
+        words = lexicon.words.str.to_lowercase() if lexicon.keep_case else lexicon.words
+        found = words.is_in(lexicon.fold(texts).str.to_lowercase().implode())
+        return np.append(found.to_numpy(), [False, False])
 
     def explain_no_rows(self, funnel: Funnel, sieve: Sieve, noun: str) -> None:
         """If a filter removed every row, say which."""

@@ -42,6 +42,9 @@ class Table:
     lines: bool = False
     """Whether the rows are a concordance."""
 
+    plain: bool = False
+    """Whether the column ``text`` alone is the result, unless a format is asked for."""
+
 
 @dataclass(frozen=True)
 class Command:
@@ -56,5 +59,8 @@ class Command:
     """The names of the shared options that it takes."""
     table: Table | Callable[[Mapping[str, Any]], Table] = field(default_factory=Table)
     """How to show the frame that the function gives; it may depend on the parameters given."""
+    charted: Mapping[str, str] = field(default_factory=dict)
+    """The options that --plot turns on, each with a pattern for the columns that it adds."""
+
     run: Callable[[dict[str, Any]], None] | None = None
     """For a command whose result is no frame: does the work, given the parameters."""

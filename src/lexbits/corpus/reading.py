@@ -1,5 +1,6 @@
 """From any source to a corpus."""
 
+from collections.abc import Iterable
 from dataclasses import fields, replace
 from os import PathLike
 from pathlib import Path
@@ -20,7 +21,7 @@ from lexbits.corpus.index.opening import open_index
 from lexbits.corpus.labelling import labelled, metadata_table
 from lexbits.corpus.splitting import Split
 from lexbits.corpus.vocabulary import Vocabulary
-from lexbits.readers import Reading, read_batches
+from lexbits.readers import Batch, Reading, read_batches
 from lexbits.runtime.runner import Runner, running
 from lexbits.runtime.store import HeldFrame
 from lexbits.tokenize.encoding import FIELD
@@ -30,6 +31,7 @@ from lexbits.tokenize.tokenizer import Tokenizer
 _SHARE_OF_MEMORY = 0.2
 _SHARE_FOR_LABELS = 0.05
 _TYPES_LOOKED_AT = 3000
+_UNSPLIT = Split()
 # The options that are used up by the time that text has become a corpus.
 _READER_OPTIONS = tuple(field.name for field in fields(Reading) if field.name != "metadata")
 _SETTINGS = ("tokenizer", "language", "split", *_READER_OPTIONS)
@@ -85,22 +87,33 @@ def _build(
 ) -> Contents:
     tokenizer = Tokenizer.choose(settings.get("tokenizer", "icu"), settings.get("language", "en"))
     split = Split.parse(settings.get("split"))
-    builder = Builder(runner, runner.store(_SHARE_OF_MEMORY, lasting), tokenizer, split)
-    shards = tuple(builder.shards(read_batches(source, reading, runner.budget.batch_bytes)))
-    if not any(shard.size for shard in shards):
+    batches = read_batches(source, reading, runner.budget.batch_bytes)
+    contents = tokenised(batches, tokenizer, runner, split, lasting)
+    if not contents.size:
         what = repr(str(source)) if isinstance(source, str | PathLike) else "the source"
         raise InputError(
             f"The corpus is empty: {what} holds no text. "
             "Check the path, --text-column and --remove."
         )
+    if "tokenizer" not in settings:
+        _recommend_a_tokenizer(contents.vocabulary.types.load()["type"].head(_TYPES_LOOKED_AT))
+    shaping = {k: _recorded(v) for k, v in settings.items() if k not in ("tokenizer", "language")}
+    return replace(contents, settings=shaping)
+
+
+def tokenised(
+    batches: Iterable[Batch],
+    tokenizer: Tokenizer,
+    runner: Runner,
+    split: Split = _UNSPLIT,
+    lasting: bool = False,
+) -> Contents:
+    """The corpus of some batches, which may hold no text."""
+    builder = Builder(runner, runner.store(_SHARE_OF_MEMORY, lasting), tokenizer, split)
+    shards = tuple(builder.shards(batches))
     types = HeldFrame(builder.types.strings().to_frame("type"))
     vocabulary = Vocabulary(types, tokenizer.all_words)
-    if "tokenizer" not in settings:
-        _recommend_a_tokenizer(types.load()["type"].head(_TYPES_LOOKED_AT))
-    shaping = {k: _recorded(v) for k, v in settings.items() if k not in ("tokenizer", "language")}
-    return Contents(
-        vocabulary, shards, tuple(builder.columns), tokenizer, shaping, owner=builder.store
-    )
+    return Contents(vocabulary, shards, tuple(builder.columns), tokenizer, {}, owner=builder.store)
 
 
 def _recommend_a_tokenizer(types: pl.Series) -> None:

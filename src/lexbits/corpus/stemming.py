@@ -8,19 +8,24 @@ from numpy.typing import NDArray
 from lexbits._errors import unknown
 
 
+def stems_of(language: str, words: pl.Series) -> pl.Series:
+    """The stem of each word."""
+    try:
+        stemmer = Stemmer.Stemmer(language.lower().replace("_", "-").partition("-")[0], 0)
+    except (KeyError, UnicodeError):
+        raise unknown("stemming language", language, Stemmer.algorithms()) from None
+    parts = [
+        pl.Series(stemmer.stemWords(part.to_series().to_list()), dtype=pl.String)
+        for part in words.to_frame().iter_slices()
+    ]
+    return pl.concat([words.clear(), *parts])
+
+
 class Stems:
     """The groups of a sorted list of words."""
 
     def __init__(self, language: str, words: pl.Series, counts: NDArray[np.int64]) -> None:
-        try:
-            self._stemmer = Stemmer.Stemmer(language.lower().replace("_", "-").partition("-")[0], 0)
-        except (KeyError, UnicodeError):
-            raise unknown("stemming language", language, Stemmer.algorithms()) from None
-        parts = [
-            pl.Series(self._stemmer.stemWords(part.to_series().to_list()), dtype=pl.String)
-            for part in words.to_frame().iter_slices()
-        ]
-        self._stems = pl.concat([words.clear(), *parts])
+        self._language, self._stems = language, stems_of(language, words)
         commonest = pl.col("word").sort_by("count", descending=True, maintain_order=True).first()
         frame = pl.DataFrame({"stem": self._stems, "count": counts}).with_row_index("word")
         heads = frame.select(commonest.over("stem")).to_series().to_numpy()
@@ -29,10 +34,13 @@ class Stems:
 
     def of(self, terms: pl.Series) -> pl.Series:
         """Terms with each of their words stemmed."""
-        stem = self._stemmer.stemWords
-        return pl.Series([" ".join(stem(term.split(" "))) for term in terms], dtype=pl.String)
+        words = terms.str.split(" ").to_frame("word").with_row_index().explode("word")
+        stems = words.with_columns(word=stems_of(self._language, words["word"]))
+        return stems.group_by("index", maintain_order=True).agg(pl.col("word").str.join(" "))[
+            "word"
+        ]
 
     def find(self, word: str) -> int | None:
         """The group that a form would belong to, though the corpus may lack the form."""
-        at = self._stems.index_of(self._stemmer.stemWord(word))
+        at = self._stems.index_of(stems_of(self._language, pl.Series([word]))[0])
         return None if at is None else int(self.heads[at])

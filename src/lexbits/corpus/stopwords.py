@@ -34,11 +34,13 @@ def load_stopwords(spec: str | os.PathLike[str] | Iterable[str]) -> list[str]:
     """The distinct stop words that ``spec`` gives, in order and with their case unchanged.
 
     A string is a language (``pt``, ``pt-BR``, ``Portuguese``), a file, or several of these joined
-    by commas. A path is always a file. Any other iterable holds the words themselves.
+    by commas; or ``none``. A path is always a file. Any other iterable holds the words themselves.
     """
     if isinstance(spec, os.PathLike):
         words = _read(Path(spec))
     elif isinstance(spec, str):
+        if spec.lower() == "none" and not _is_file(spec):
+            return []
         names = [spec] if _is_file(spec) else [name.strip() for name in spec.split(",")]
         words = [word for name in [*filter(None, names)] or [spec] for word in _named(name)]
     else:

@@ -38,18 +38,3 @@ def texts(parts: Sequence[Stretches], forms: pl.Series) -> pl.Series:
         pl.Series(kinds == 2), ""
     )
     return pl.Series(pieces.str.join("").str.split("\0")[0][: len(lengths)], dtype=pl.String)
-
-
-def stretches(
-    block: Block, forms: pl.Series, starts: NDArray[np.int64], stops: NDArray[np.int64]
-) -> pl.Series:
-    """Ranges of a shard's tokens as written, any white space between two of them as one space."""
-    return texts([Stretches.of(block, starts, stops)], forms).str.strip_prefix(" ")
-
-
-def space_before(
-    block: Block, positions: NDArray[np.int64], wanted: NDArray[np.bool_]
-) -> pl.Series:
-    """A space where it is wanted and stands before the token, else nothing."""
-    gaps = block.tokens.take(positions, mode="clip") & GAP_MASK
-    return pl.Series(["", " "]).gather((wanted & (gaps != JOINED)).astype(np.uint32))

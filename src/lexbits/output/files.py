@@ -11,19 +11,25 @@ from lexbits._errors import OptionError, StorageError, listing, unknown
 from lexbits.output.excel import write_xlsx
 from lexbits.output.parquet import write_parquet
 from lexbits.output.replacing import check_writable, is_stream, replacing
-from lexbits.output.text_formats import write_delimited, write_json
+from lexbits.output.text_formats import write_delimited, write_json, write_text
 
 _SEPARATORS = {"csv": ",", "tsv": "\t"}
 _BINARY = ("parquet", "xlsx")
 _FILE_FORMATS = (*_SEPARATORS, "json", *_BINARY)
 FORMATS = ("table", *_FILE_FORMATS)
+_TEXT = "txt"
 
 
-def choose_format(output: Path | None, format: str | None) -> str:
+def choose_format(output: Path | None, format: str | None, plain: bool = False) -> str:
     """The format that the options ask for. Call it before the work, to fail early.
 
-    With a ``format``, the file may have any name that does not promise another format.
+    With a ``format``, the file may have any name that does not promise another format. A
+    result that can be ``plain`` text is so on standard output and in a ``.txt`` file.
     """
+    if plain and format is None and (output is None or output.suffix.lower() == f".{_TEXT}"):
+        if output is not None:
+            check_writable(output)
+        return _TEXT
     chosen = None if format is None else format.lower()
     if chosen is not None and chosen not in FORMATS:
         raise unknown("format", format, FORMATS)
@@ -36,7 +42,7 @@ def choose_format(output: Path | None, format: str | None) -> str:
         return chosen or "table"
     check_writable(output)
     extension = output.suffix.lower().removeprefix(".")
-    extensions = listing(f".{name}" for name in _FILE_FORMATS)
+    extensions = listing(f".{name}" for name in (*[_TEXT] * plain, *_FILE_FORMATS))
     if chosen == "table":
         raise OptionError(
             f"--format table is for the terminal, and -o names the file {output}. "
@@ -59,7 +65,7 @@ def choose_format(output: Path | None, format: str | None) -> str:
 
 def write(batches: Iterable[pl.DataFrame], output: Path | None, format: str) -> None:
     """Write one or more frames of the same schema as one table, to a file or standard output."""
-    if format not in _FILE_FORMATS:
+    if format not in (*_FILE_FORMATS, _TEXT):
         raise unknown("file format", format, _FILE_FORMATS)
     if output is None:
         _write_standard_output(batches, format)
@@ -87,6 +93,8 @@ def _write(
     """``folder`` is the one that holds the file, or None for a stream."""
     if format in _SEPARATORS:
         write_delimited(batches, file, _SEPARATORS[format], bom=folder is not None)
+    elif format == _TEXT:
+        write_text(batches, file)
     elif format == "json":
         write_json(batches, file)
     elif format == "parquet":

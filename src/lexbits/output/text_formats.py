@@ -1,4 +1,4 @@
-"""CSV, TSV and JSON, as UTF-8.
+"""Plain text, CSV, TSV and JSON, as UTF-8.
 
 The bytes pass through Python's own file object, since Polars would report a closed pipe as a
 plain OSError.
@@ -10,6 +10,8 @@ from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 import polars as pl
+
+from lexbits.output.cells import printable
 
 _ROWS_AT_ONCE = 100_000
 _FORMULA = r"^[=+\-@\t\r]"
@@ -24,6 +26,16 @@ def as_text(column: pl.Series) -> pl.Series:
         texts = [None if value is None else str(value) for value in column.to_list()]
         return pl.Series(column.name, texts, pl.String)
     return column.cast(pl.String)
+
+
+def write_text(batches: Iterable[pl.DataFrame], file: BinaryIO) -> None:
+    """Write each ``text`` and a line break. A terminal gets nothing that it would obey."""
+    for texts in (batch["text"] for batch in batches if batch.height):
+        text = texts.str.join("\n")
+        if file.isatty():
+            text = pl.Series(["\n".join(map(printable, text.item().split("\n")))])
+        file.write(text.cast(pl.Binary).item())
+        file.write(b"\n")
 
 
 def write_delimited(

@@ -5,7 +5,7 @@ import re
 import threading
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from lexbits._errors import OptionError, require
@@ -80,23 +80,23 @@ def _placed(types: Iterable[str], text: str) -> Iterator[tuple[str, int]]:
 
 
 def checked(function: Callable[[str], Any]) -> Segment:
-    """A user's tokenizer, held to giving strings."""
+    """A user's tokenizer, held to giving strings. It can be pickled if the function can."""
+    return partial(_checked, function)
 
-    def segment(text: str) -> Iterator[str]:
-        tokens = function(text)
-        if isinstance(tokens, str | bytes) or not isinstance(tokens, Iterable):
+
+def _checked(function: Callable[[str], Any], text: str) -> Iterator[str]:
+    tokens = function(text)
+    if isinstance(tokens, str | bytes) or not isinstance(tokens, Iterable):
+        raise OptionError(
+            f"The tokenizer must return a list of strings, not {type(tokens).__name__}."
+        )
+    for token in tokens:
+        if not isinstance(token, str):
             raise OptionError(
-                f"The tokenizer must return a list of strings, not {type(tokens).__name__}."
+                f"The tokenizer must return strings, and gave a {type(token).__name__}. "
+                "To keep spaCy's annotations, pass its documents as the source."
             )
-        for token in tokens:
-            if not isinstance(token, str):
-                raise OptionError(
-                    f"The tokenizer must return strings, and gave a {type(token).__name__}. "
-                    "To keep spaCy's annotations, pass its documents as the source."
-                )
-            yield " ".join(token.replace("\0", " ").split())
-
-    return segment
+        yield " ".join(token.replace("\0", " ").split())
 
 
 def _annotated(form: str, lemma: str, tag: str) -> str:

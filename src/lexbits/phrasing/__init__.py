@@ -1,0 +1,1 @@
+"""Phrases for pipelines: learning them, keeping them, and joining them in text."""

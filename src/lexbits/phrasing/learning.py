@@ -1,0 +1,176 @@
+"""Choosing the phrases of each pass."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+from os import PathLike
+
+import numpy as np
+
+from lexbits._errors import OptionError
+from lexbits._limits import PASSES
+from lexbits._notes import note
+from lexbits._options import real_number, whole_number
+from lexbits.analysis.study import Study
+from lexbits.corpus.stopwords import LANGUAGES, load_stopwords
+from lexbits.counting.grouping import add_at
+from lexbits.counting.joins import CONNECTS, MAY_CLOSE, MAY_OPEN, NONE, Candidates, Flags
+from lexbits.counting.sieve import Sieve
+from lexbits.counting.slots import Counts
+from lexbits.counting.tally import tally
+from lexbits.counting.terms import Terms
+from lexbits.measures.association import ASSOCIATION
+from lexbits.measures.pairs import Pairs
+from lexbits.measures.registry import Selected
+from lexbits.phrasing.passes import Numbering, Phrase, shared
+
+Connectors = str | PathLike[str] | Iterable[str] | None
+
+_NPMI_THRESHOLD = 0.5
+_CONNECTORS = {
+    "en": "of the for and",
+    "pt": "de da do das dos e",
+    "es": "de del la las los y",
+    "fr": "de du des d' la l' à et",
+    "it": "di del dello della dei degli delle d' dell' e",
+    "de": "von der des für und",
+    "nl": "van de der het en",
+    "ru": "и",
+    "hi": "का की के",
+    "ja": "の",
+    "zh": "的",
+}
+
+
+@dataclass(frozen=True)
+class Learning:
+    """The options that say which phrases are learnt."""
+
+    measure: str
+    threshold: float | None
+    passes: int
+    min_count: int
+    connectors: Connectors
+
+    def __post_init__(self) -> None:
+        whole_number("passes", self.passes, 1, PASSES)
+        whole_number("min_count", self.min_count, 0)
+        self.cut_off  # noqa: B018 - it checks the measure and the threshold.
+
+    @property
+    def selected(self) -> Selected[Pairs]:
+        """The measure."""
+        selected, *others = ASSOCIATION.select(self.measure)
+        if others:
+            raise OptionError(f"Phrases are chosen by one measure, not by {self.measure!r}.")
+        return selected
+
+    @property
+    def cut_off(self) -> float:
+        """The weakest score that makes a phrase."""
+        name = self.selected.name
+        if self.threshold is not None:
+            return real_number("threshold", self.threshold, -np.inf)
+        if name != "npmi":
+            raise OptionError(
+                f"--measure {name} needs a --threshold on its own scale. To choose one, look at "
+                f"the scores of `collocations --measure {name}`."
+            )
+        return _NPMI_THRESHOLD
+
+
+def learn(study: Study, learning: Learning) -> list[list[Phrase]]:
+    """The phrases of each pass, strongest first. A pass that finds none is the last."""
+    lexicon, runner = study.lexicon, study.runner
+    lexicon.check_pattern(2, "a phrase's two ends")
+    slots = Candidates(runner.share(lexicon.codes), runner.share(_roles(study, learning)), ())
+    numbering, passes = Numbering(lexicon.other), list[list[Phrase]]()
+    for _ in range(learning.passes):
+        rows, scores = _strong_joins(study, learning, slots, len(numbering))
+        if not len(rows):
+            break
+        parts = [[numbering.words(unit) for unit in row] for row in rows[:, :4].tolist()]
+        used = sorted({word for row in parts for part in row for word in part})
+        spell = dict(zip(used, lexicon.words.gather(used).to_list(), strict=True)).__getitem__
+        phrases = [
+            Phrase(
+                tuple(map(spell, left)),
+                tuple(map(spell, first + second)),
+                tuple(map(spell, right)),
+                count,
+                score,
+            )
+            for (left, right, first, second), count, score in zip(
+                parts, rows[:, 4].tolist(), scores, strict=True
+            )
+        ]
+        sign = -1 if learning.selected.descending else 1
+        phrases.sort(key=lambda p: (sign * p.score, -p.occurrences, p.words, p.left))
+        passes.append(phrases)
+        joins = numbering.joins(phrases, {spell(word): word for word in used})
+        slots = replace(slots, passes=(*slots.passes, shared(joins, runner.share)))
+    if not passes:
+        note(
+            f"No phrases: no pair without a stop word reaches both --min-count "
+            f"{learning.min_count} and --threshold {learning.cut_off:g}."
+        )
+    return passes
+
+
+def _roles(study: Study, learning: Learning) -> Flags:
+    """What each type may do. Unless they are given, the language chooses both lists."""
+    lexicon, language = study.lexicon, study.contents.tokenizer.language
+    stopwords = study.options.get("stopwords")
+    if stopwords is None:
+        stopwords = load_stopwords(language) if language in LANGUAGES else []
+    connects = study.listed(_connectors(learning.connectors, language))[lexicon.forms]
+    is_end = ~(study.listed(stopwords)[lexicon.forms] | connects)  # type: ignore[arg-type]
+    first, last = lexicon.tags or (True, True)
+    roles = MAY_OPEN * (is_end & first) + MAY_CLOSE * (is_end & last) + CONNECTS * connects
+    return np.asarray(roles, np.uint8)
+
+
+def _connectors(given: Connectors, language: str) -> list[str]:
+    if given is None:
+        return _CONNECTORS.get(language, "").split()
+    return given.replace(",", " ").split() if isinstance(given, str) else load_stopwords(given)
+
+
+def _strong_joins(
+    study: Study, learning: Learning, slots: Candidates, units: int
+) -> tuple[Counts, list[float]]:
+    """The joins that pass, each with its count, and their scores."""
+    lexicon = study.lexicon
+    sieve = replace(study.sieve(learning.min_count), stopped=None)
+    unstemmed = replace(lexicon, stems=None)  # The slots' words are stemmed already.
+    counted = tally(
+        study.contents, unstemmed, study.runner, slots, by_document=sieve.min_documents > 1
+    )
+    marginals = np.zeros((2, units + 1), np.int64)
+    for whole, of_types in zip(marginals, counted.tallies, strict=True):
+        whole[: lexicon.other] = lexicon.per_word(of_types, None)[:-1]
+    blocks = []
+    for joins, halves in counted.merge(partial(_frequent, sieve)):
+        blocks.append(joins)
+        for side, whole in enumerate(marginals):
+            add_at(whole, np.minimum(halves[:, side], units), halves[:, 4])
+    rows = np.concatenate(blocks)
+    firsts, lasts = marginals[:, :units]
+    scores = learning.selected(
+        Pairs(rows[:, 4], firsts[rows[:, 0]], lasts[rows[:, 1]], firsts.sum(), len(rows))
+    )
+    strong = (
+        scores >= learning.cut_off if learning.selected.descending else scores <= learning.cut_off
+    )
+    return rows[strong], scores[strong].tolist()
+
+
+def _frequent(sieve: Sieve, terms: Terms) -> tuple[Counts, Counts]:
+    """The joins that are frequent enough, and the marginals of phrases, each with its count."""
+    words = terms.words(np.arange(len(terms.counts)))
+    is_half = (words[:, 0] == NONE) | (words[:, 1] == NONE)
+    chosen = np.flatnonzero(~is_half & (terms.counts >= sieve.min_count))
+    if sieve.min_documents > 1:
+        chosen = chosen[terms.postings(chosen).lengths >= sieve.min_documents]
+    joins, halves = (np.column_stack([words[at], terms.counts[at]]) for at in (chosen, is_half))
+    return joins, halves

@@ -1,0 +1,181 @@
+"""The phrase model, as users hold it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any, Unpack, overload
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexbits._errors import InputError, OptionError
+from lexbits._notes import counted, silence
+from lexbits._options import Filtering, Source
+from lexbits.analysis.study import Study, open_study
+from lexbits.corpus.contents import Contents
+from lexbits.corpus.reading import tokenised
+from lexbits.corpus.stemming import stems_of
+from lexbits.phrasing.learning import Connectors, Learning, learn
+from lexbits.phrasing.model_file import read_model, write_model
+from lexbits.phrasing.passes import Numbering, Phrase, shared
+from lexbits.phrasing.rewriting import AS_WRITTEN, LISTED, SPACED, rewritten
+from lexbits.readers import Reading, read_batches
+from lexbits.readers.frames import item_chunks
+from lexbits.runtime.runner import Runner, running
+from lexbits.tokenize.tokenizer import Tokenizer
+
+_BATCH_BYTES = 1 << 20
+_SCHEMA = {
+    "term": pl.String,
+    "part1": pl.String,
+    "part2": pl.String,
+    "pass": pl.Int64,
+    "count": pl.Int64,
+    "score": pl.Float64,
+}
+
+
+class PhraseModel:
+    """Learnt phrases, to join in any text. `learn` and `load` make one; it never changes."""
+
+    def __init__(
+        self,
+        settings: Mapping[str, Any],
+        passes: Sequence[Sequence[Phrase]],
+        tokenizer: Tokenizer,
+    ) -> None:
+        self._settings, self._passes, self._tokenizer = dict(settings), passes, tokenizer
+
+    def __len__(self) -> int:
+        """The number of rows in `table`."""
+        return sum(map(len, self._passes))
+
+    def __repr__(self) -> str:
+        passes = counted(len(self._passes), "pass", "passes")
+        return f"<PhraseModel of {counted(len(self), 'phrase')} in {passes}>"
+
+    @classmethod
+    def learn(
+        cls,
+        source: Source,
+        *,
+        measure: str = "npmi",
+        threshold: float | None = None,
+        passes: int = 2,
+        min_count: int = 5,
+        connectors: Connectors = None,
+        **options: Unpack[Filtering],
+    ) -> "PhraseModel":
+        """Learn the phrases of a source. The arguments are those of `phrases`."""
+        learning = Learning(measure, threshold, passes, min_count, connectors)
+        with open_study(source, options, Filtering) as study:
+            return learnt(study, learning)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> "PhraseModel":
+        """Open a model that `save` wrote."""
+        settings, passes = read_model(Path(path).expanduser())
+        name, language = settings["tokenizer"], settings["language"]
+        chosen = Tokenizer.choose("icu" if name == "custom" else name, language)
+        return cls(settings, passes, replace(chosen, name=name))
+
+    def save(self, output: str | PathLike[str]) -> None:
+        """Write the model as JSON."""
+        write_model(Path(output).expanduser(), self._settings, self._passes)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The options that it was learnt with."""
+        return dict(self._settings)
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """``term``, ``part1``, ``part2``, ``pass``, ``count`` and ``score``, strongest first."""
+        rows = [
+            (*(" ".join(words) for words in (p.words, p.left, p.right)), number, *p[3:])
+            for number, phrases in enumerate(self._passes, 1)
+            for p in phrases
+        ]
+        return pl.DataFrame(rows, _SCHEMA, orient="row")
+
+    @overload
+    def apply(self, texts: Iterable[str], *, tokens: bool = False) -> Iterator[str]: ...
+
+    @overload
+    def apply(self, texts: Iterable[list[str]], *, tokens: bool = False) -> Iterator[list[str]]: ...
+
+    def apply(self, texts: Iterable[Any], *, tokens: bool = False) -> Iterator[Any]:
+        """Each text, or list of tokens, with its phrases joined.
+
+        It reads a few megabytes ahead, so the texts may be endless. ``tokens`` is as in `phrases`.
+        """
+        if isinstance(texts, str | bytes | PathLike | pl.DataFrame) or hasattr(texts, "columns"):
+            raise InputError(
+                "apply takes texts or lists of tokens; put a single text in a list. For a file or "
+                "a table, use lexbits.phrases(source, model=model)."
+            )
+        return (text for chunk in item_chunks(texts) for text in self._apply(chunk, tokens))
+
+    def _apply(self, chunk: pl.DataFrame, tokens: bool) -> list[Any]:
+        is_lists = chunk["text"].dtype != pl.String
+        if not is_lists and self._tokenizer.name == "custom" and self._tokenizer.function is None:
+            raise OptionError("The model was learnt with a tokenizer of your own. Pass its tokens.")
+        style = LISTED if is_lists else SPACED if tokens else AS_WRITTEN
+        with silence(), running({}) as runner:
+            batches = read_batches(chunk["text"], Reading(), _BATCH_BYTES)
+            contents = tokenised(batches, self._tokenizer, runner)
+            parts = joined_texts(self, contents, runner, style)
+            texts = [text for part in parts for text in part.to_list()]
+        return [text.split("\x1f") if text else [] for text in texts] if is_lists else texts
+
+    @cached_property
+    def _compiled(self) -> tuple[pl.Series, list[list[NDArray[Any]]]]:
+        """The model's words or stems in order, and its passes in their numbers."""
+        words = list({word for phrases in self._passes for p in phrases for word in p.words})
+        keys = self._keys(pl.Series(words, dtype=pl.String))
+        known = keys.unique().sort()
+        numbers = dict(zip(words, known.search_sorted(keys).to_list(), strict=True))
+        numbering = Numbering(len(known))
+        return known, [numbering.joins(phrases, numbers) for phrases in self._passes]
+
+    def _keys(self, words: pl.Series) -> pl.Series:
+        return stems_of(self._settings["stem"], words) if self._settings["stem"] else words
+
+
+def learnt(study: Study, learning: Learning) -> PhraseModel:
+    """The model of a study."""
+    tokenizer, options = study.contents.tokenizer, study.options
+    settings = {
+        "tokenizer": tokenizer.name,
+        "language": tokenizer.language,
+        "keep_case": study.lexicon.keep_case,
+        "stem": options.get("stem") or None,
+        "layer": options.get("layer", "word"),
+        "measure": learning.selected.column,
+        "threshold": learning.cut_off,
+        "min_count": int(learning.min_count),
+    }
+    return PhraseModel(settings, learn(study, learning), tokenizer)
+
+
+def tokenizer_of(model: PhraseModel) -> Tokenizer:
+    """How a model's own text was cut."""
+    return model._tokenizer
+
+
+def joined_texts(
+    model: PhraseModel, contents: Contents, runner: Runner, style: int
+) -> Iterator[pl.Series]:
+    """The texts of each shard, with a model's phrases joined."""
+    keep_case, (known, arrays) = model._settings["keep_case"], model._compiled
+    folding = contents.vocabulary.folding(model._settings["layer"], keep_case)
+    keys = model._keys(folding.column)
+    # A word that the model lacks is in no phrase, and so may as well be punctuation.
+    places = known.search_sorted(keys).to_numpy()
+    found = pl.concat([known, pl.Series([""])]).gather(places) == keys
+    numbers = np.append(np.where(found, places.astype(np.int32), -1), [-1, -1]).astype(np.int32)
+    passes = [shared(each, runner.share) for each in arrays]
+    return rewritten(contents, runner, numbers[folding.codes.load()], passes, keep_case, style)

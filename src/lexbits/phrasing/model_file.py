@@ -1,0 +1,73 @@
+"""The JSON file of a phrase model. docs/phrases.md describes it; every later release reads it."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from lexbits._errors import InputError
+from lexbits._version import VERSION
+from lexbits.output.replacing import replacing
+from lexbits.phrasing.passes import MOST_CONNECTORS, Phrase
+
+FORMAT = "lexbits-phrases"
+FORMAT_VERSION = 1
+
+_NEEDED = {"tokenizer": str, "language": str, "keep_case": bool, "stem": str | None, "layer": str}
+
+
+def write_model(
+    path: Path, settings: Mapping[str, Any], passes: Sequence[Sequence[Phrase]]
+) -> None:
+    """Write a model with a phrase a line, so that people can read it and strike some out."""
+    head = {"format": FORMAT, "format_version": FORMAT_VERSION, "lexbits_version": VERSION}
+    opening = json.dumps(head | {"settings": settings}, ensure_ascii=False, indent=1)
+    lists = ",\n".join("[\n" + ",\n".join(map(_line, phrases)) + "\n]" for phrases in passes)
+    text = opening.removesuffix("\n}") + f',\n "passes": [\n{lists}\n]}}\n'
+    with replacing(path) as file:
+        file.write_bytes(text.encode())
+
+
+def _line(phrase: Phrase) -> str:
+    left, connectors, right, count, score = phrase
+    spelt = score if math.isfinite(score) else json.dumps(score)
+    row = {"left": left, "connectors": connectors, "right": right, "count": count, "score": spelt}
+    return json.dumps(row, ensure_ascii=False)
+
+
+def read_model(path: Path) -> tuple[dict[str, Any], list[list[Phrase]]]:
+    """The settings and the passes."""
+    try:
+        saved = json.loads(path.read_bytes())
+        if not isinstance(saved, dict) or saved.get("format") != FORMAT:
+            raise InputError(f"{path} is not a phrase model. Make one with `phrases --save FILE`.")
+        if (version := saved["format_version"]) > FORMAT_VERSION:
+            raise InputError(
+                f"The phrase model {path} has format version {version}, which is newer than the "
+                f"{FORMAT_VERSION} that this lexbits reads. Upgrade lexbits."
+            )
+        for name, kind in _NEEDED.items():
+            if not isinstance(saved["settings"][name], kind):  # type: ignore[arg-type]
+                raise ValueError(f"the setting {name} cannot be {saved['settings'][name]!r}")
+        return saved["settings"], [list(map(_phrase, phrases)) for phrases in saved["passes"]]
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(f"Cannot read the phrase model {path}: {error.strerror}.") from None
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
+        reason = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise InputError(f"The phrase model {path} is damaged: {reason}.") from None
+
+
+def _phrase(row: Any) -> Phrase:
+    left, connectors, right = parts = row["left"], row["connectors"], row["right"]
+    sound = all(isinstance(p, list) and all(isinstance(w, str) and w for w in p) for p in parts)
+    if not (sound and left and right and len(connectors) <= MOST_CONNECTORS):
+        raise ValueError(f"{row} needs lists of words, and {MOST_CONNECTORS} connectors at most")
+    "".join(
+        left + connectors + right
+    ).encode()  # JSON can spell a lone surrogate, which is no text.
+    return Phrase(
+        tuple(left), tuple(connectors), tuple(right), int(row["count"]), float(row["score"])
+    )

@@ -1,0 +1,103 @@
+"""A source's text with its phrases joined."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any, Unpack
+
+import polars as pl
+
+from lexbits._errors import OptionError
+from lexbits._notes import counted, note
+from lexbits._options import Listing, Source, flag
+from lexbits.analysis.ranking import hand_over
+from lexbits.analysis.study import open_study
+from lexbits.corpus.reading import is_read
+from lexbits.output.replacing import check_writable
+from lexbits.phrasing.learning import Connectors, Learning
+from lexbits.phrasing.model import PhraseModel, joined_texts, learnt, tokenizer_of
+from lexbits.phrasing.rewriting import AS_WRITTEN, SPACED
+
+_USUAL = Learning("npmi", None, 2, 5, None)
+
+
+def phrases(
+    source: Source,
+    *,
+    measure: str = "npmi",
+    threshold: float | None = None,
+    passes: int = 2,
+    min_count: int = 5,
+    connectors: Connectors = None,
+    save: str | PathLike[str] | None = None,
+    model: PhraseModel | str | PathLike[str] | None = None,
+    tokens: bool = False,
+    list_phrases: bool = False,
+    **options: Unpack[Listing],
+) -> pl.DataFrame:
+    """The documents with the words of each phrase joined, as in ``bank_of_england``.
+
+    Where two phrases overlap, the stronger is joined. No phrase starts or ends with a connector
+    or a stop word; without ``stopwords``, those are the function words of ``language``.
+
+    Args:
+        source: A `Corpus`, or anything that `read` takes.
+        measure: The measure that scores each pair.
+        threshold: The weakest score that makes a phrase; for ``npmi``, 0.5 if not given.
+        passes: How often to learn and join. Each pass can join the phrases of the one before.
+        min_count: Join only pairs that occur at least this often.
+        connectors: Words of which one or two may stand inside a phrase; the language's own if not
+            given.
+        save: Also write the phrases to this JSON file.
+        model: Join the phrases of this `PhraseModel` or file, and learn none.
+        tokens: Write every token as it is counted, with a space between each two.
+        list_phrases: Give `PhraseModel.table` instead of the text.
+
+    Returns:
+        ``doc``, ``text`` and the documents' other columns.
+    """
+    learning = Learning(measure, threshold, passes, min_count, connectors)
+    given: dict[str, Any] = dict(options)
+    if save is not None:
+        check_writable(Path(save).expanduser())
+    if model is not None:
+        model = model if isinstance(model, PhraseModel) else PhraseModel.load(model)
+        given = _under_model(model, learning, given, is_read(source))
+    with open_study(source, given) as study:
+        contents = study.contents
+        if model is None:
+            model = learnt(study, learning)
+        elif contents.tokenizer != (own := tokenizer_of(model)):
+            note(
+                f"The model was learnt with --tokenizer {own.name} --language {own.language} and "
+                "this text is cut otherwise, so some phrases may be missed."
+            )
+        if save is not None:
+            model.save(save)
+            note(f"Saved {counted(len(model), 'phrase')} in {save}.")
+        if list_phrases:
+            return hand_over(iter([model.table]), len(model), study.options)
+        texts = joined_texts(model, contents, study.runner, SPACED if tokens else AS_WRITTEN)
+        frames = (
+            table.rename({"text": "text_metadata"}, strict=False).insert_column(1, text)
+            for table, text in zip(contents.tables(contents.columns), texts, strict=True)
+        )
+        return hand_over(frames, contents.documents, study.options)
+
+
+def _under_model(
+    model: PhraseModel, learning: Learning, options: dict[str, Any], is_tokenised: bool
+) -> dict[str, Any]:
+    """The options for reading a text as a model's own was. Those for learning have no use."""
+    settings = model.settings
+    idle = [name for name, usual in vars(_USUAL).items() if getattr(learning, name) != usual]
+    idle += [n for n in ("stopwords", "min_documents", "pos") if options.get(n) is not None]
+    idle += [n for n in ("keep_case", "stem", "layer") if options.get(n) not in (None, settings[n])]
+    if idle:
+        raise OptionError(f"{flag(idle[0])} is for learning, and --model has learnt. Drop one.")
+    if is_tokenised:
+        return options
+    own = tokenizer_of(model)
+    if own.name == "custom" and own.function is None and not options.get("tokenizer"):
+        raise OptionError("The model was learnt with a tokenizer of your own. Give it again.")
+    inherited = {"tokenizer": own.function or own.name, "language": own.language}
+    return inherited | {name: value for name, value in options.items() if value is not None}
