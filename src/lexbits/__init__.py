@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from lexbits.corpus.corpus import Corpus
     from lexbits.corpus.indexing import index
     from lexbits.corpus.reading import read
-    from lexbits.output.charts import plot
+    from lexbits.output.charts.choice import plot
     from lexbits.phrasing.model import PhraseModel
     from lexbits.phrasing.phrases import phrases
     from lexbits.reporting.report import report
@@ -90,7 +90,7 @@ _HOMES = {
     "info": "analysis.info",
     "keywords": "analysis.keywords",
     "phrases": "phrasing.phrases",
-    "plot": "output.charts",
+    "plot": "output.charts.choice",
     "ppmi_matrix": "analysis.ppmi",
     "read": "corpus.reading",
     "related": "analysis.related",

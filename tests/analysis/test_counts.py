@@ -203,3 +203,21 @@ def test_splitting(texts, machine, split):
     assert corpus.documents["doc"].to_list() == list(parts)
     expected = plain.count(parts.values(), plain.window_pairs, 2)
     assert dict(found["term", "count"].rows()) == {" ".join(p): n for p, n in expected.items()}
+
+
+def test_positions_share_out_the_count():
+    found = lb.collocates(
+        ["b, a x y, a. a x", "x y b c a"], "x y", left=2, right=2, positions=True, min_count=1
+    )
+    places = found.select("term", "left2", "left1", "right1", "right2").sort("term")
+    assert places.rows() == [("a", 0, 1, 1, 0), ("b", 1, 0, 1, 0), ("c", 0, 0, 0, 1)]
+
+
+@given(plain.documents, plain.machines)
+def test_positions_add_up_on_any_machine(texts, machine):
+    options = {"left": 3, "right": 2, "positions": True, "min_count": 1, "quiet": True}
+    usual = lb.collocates(texts, "b", **options)
+    with pytest.MonkeyPatch.context() as patch:
+        plain.use_machine(patch, machine)
+        assert lb.collocates(texts, "b", **options).equals(usual)
+    assert [sum(row[-5:]) for row in usual.rows()] == usual["count"].to_list()

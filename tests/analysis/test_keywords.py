@@ -303,3 +303,16 @@ def test_the_terminal_shows_each_groups_best_terms(cli):
     grouped(x=[many] * 9, y=["rare w1"] * 9, z=["w1 w2 odd"] * 9).write_csv("t.csv")
     status, out, _ = cli("keywords", "t.csv", "--by", "g", "--top", "3")
     assert (status, sorted(line.split()[-6] for line in out.splitlines()[2:5])) == (0, list("xyz"))
+
+
+def test_a_rare_word_in_a_few_long_documents_is_no_keyword():
+    filler = "a b c d " * 25
+    table = grouped(x=[filler * 10 + "rare rare"] * 3, y=[filler] * 30)
+    # Each of its three documents falls on that side about half of the time.
+    assert by_term(lb.keywords(table, by="g"))["rare"]["p"] == approx(2 * 0.5**3, rel=0.01)
+
+
+def test_a_lists_total_row_is_no_term(tmp_path):
+    (tmp_path / "r.csv").write_text("word,count\ntea,３\ncat,7\nTotal,10\n", "utf-8")
+    rows = by_term(lb.keywords(["tea"], tmp_path / "r.csv", min_count=1))
+    assert (set(rows), rows["cat"]["log_ratio"]) == ({"tea", "cat"}, approx(np.log2(0.7 / 0.5)))

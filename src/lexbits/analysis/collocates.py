@@ -1,15 +1,18 @@
 """What company does one word keep?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Unpack
 
+import numpy as np
 import polars as pl
 
 from lexbits._options import Listing, Source
 from lexbits.analysis.ranking import deliver
 from lexbits.analysis.scoring import PUBLIC, Scorer, in_slices, word_columns, word_order
 from lexbits.analysis.study import Study, open_study
+from lexbits.counting.distances import by_distance
 from lexbits.counting.signatures import Signatures, signatures
+from lexbits.counting.windows import Windows
 from lexbits.measures.association import ASSOCIATION
 from lexbits.measures.pairs import Pairs
 
@@ -22,6 +25,7 @@ def collocates(
     right: int = 5,
     measure: str | Sequence[str] = ("llr", "pmi", "log_dice"),
     min_count: int = 5,
+    positions: bool = False,
     **options: Unpack[Listing],
 ) -> pl.DataFrame:
     """The words around a word or phrase, strongest first by the first measure.
@@ -35,6 +39,7 @@ def collocates(
         right: The words after it.
         measure: The measures, a column each.
         min_count: List only words that occur at least this often in the windows.
+        positions: Add the columns ``left5`` to ``right5``, which share out ``count`` by distance.
 
     Returns:
         ``term``, ``count``, ``count1`` (positions in the windows), ``count2`` (the term in the
@@ -49,13 +54,35 @@ def collocates(
             study.explain_no_rows(found.funnel, sieve, "collocate")
         else:
             study.explain_no_hits(node)
-        return deliver(
-            _scored(study, found, scorer),
-            scorer.order | word_order(1),
-            lambda frame: frame.select(study.lexicon.text([frame["_word0"]]).alias("term"), PUBLIC),
-            study.runner,
-            study.options,
-        )
+        placed = _placed(study, slots) if positions else None
+
+        def render(frame: pl.DataFrame) -> pl.DataFrame:
+            rows = frame.select(study.lexicon.text([frame["_word0"]]).alias("term"), PUBLIC)
+            return rows if placed is None else rows.with_columns(placed(frame["_word0"]))
+
+        order = scorer.order | word_order(1)
+        return deliver(_scored(study, found, scorer), order, render, study.runner, study.options)
+
+
+def _placed(study: Study, windows: Windows) -> Callable[[pl.Series], list[pl.Series]]:
+    """A function that gives some words' counts at each distance."""
+    cells, heads = (
+        by_distance(study.contents, study.runner, windows),
+        pl.Series(study.lexicon.heads),
+    )
+    cells = cells.with_columns(word=heads.gather(cells["word"]))
+
+    def columns(words: pl.Series) -> list[pl.Series]:
+        own = heads.gather(words).to_frame("word").with_row_index().join(cells, on="word")
+        table = np.zeros((windows.left + 1 + windows.right, len(words)), np.int64)
+        np.add.at(table, (own["distance"] + windows.left, own["index"]), own["count"].to_numpy())
+        return [
+            pl.Series(f"{'left' if distance < 0 else 'right'}{abs(distance)}", counts)
+            for distance, counts in enumerate(table, -windows.left)
+            if distance
+        ]
+
+    return columns
 
 
 def _scored(study: Study, found: Signatures, scorer: Scorer[Pairs]) -> Iterator[pl.DataFrame]:

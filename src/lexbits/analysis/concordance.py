@@ -42,6 +42,7 @@ def concordance(
     sample: int | None = None,
     seed: int = 0,
     show: str | Sequence[str] | None = None,
+    lengths: bool = False,
     **options: Unpack[Writing],
 ) -> pl.DataFrame:
     """Each occurrence of a word or phrase in its context, as written.
@@ -59,6 +60,7 @@ def concordance(
         sample: Show only this many lines, drawn at random.
         seed: The seed of that draw.
         show: Metadata columns to add.
+        lengths: Add ``document_length``, the tokens in each line's document.
 
     Returns:
         ``doc``, ``position`` (tokens before the match in its document), ``left``, ``match``,
@@ -84,7 +86,12 @@ def concordance(
         ]
         shown = [find_column(name, columns) for name in names]
         page = Page(
-            study, context, node.inner, list(dict.fromkeys(shown)), _sort_key(sort, columns)
+            study,
+            context,
+            node.inner,
+            list(dict.fromkeys(shown)),
+            _sort_key(sort, columns),
+            lengths,
         )
 
         search = _search(study, node, near, left, right, window)

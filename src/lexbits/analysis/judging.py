@@ -11,7 +11,7 @@ from lexbits.counting.cells import Cells, cells_of
 from lexbits.counting.sieve import Funnel, Sieve
 from lexbits.counting.terms import Postings, Terms
 from lexbits.information._stable import Floats
-from lexbits.measures.chance import Lengths, p_values
+from lexbits.measures.chance import Lengths, floor, p_values, uneven
 from lexbits.measures.discrimination import Discrimination, Scheme
 from lexbits.runtime.store import Store, Stored, StoredFrame
 
@@ -70,6 +70,11 @@ class Judge:
             sizes[group[tested]],
             len(sizes),
         )
+        if len(rows := np.flatnonzero(tested & uneven(sizes, self.documents)[group])):
+            rest, holders = (frame[name].to_numpy()[rows] for name in ("count_rest", "documents"))
+            others, share = postings.lengths[term[rows]] - holders, sizes[group[rows]] / sizes.sum()
+            least = floor((count[rows], rest), (holders, others), share, len(sizes))
+            p[rows] = np.maximum(p[rows], least)
         return frame.with_columns(p=p)
 
 

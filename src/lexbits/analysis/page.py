@@ -16,6 +16,7 @@ from lexbits.corpus.text import Stretches, texts
 from lexbits.counting.lines import Lines
 
 SORT_KEYS = 4
+_LENGTH = "document_length"
 _OWN_COLUMNS = ("doc", "position", "left", "match", "right")
 
 
@@ -38,6 +39,7 @@ class Page:
     inner: str | None
     shown: list[str]
     sort: str | None
+    lengths: bool = False
 
     def frames(self, found: list[Lines], most: int | None) -> Iterator[pl.DataFrame]:
         """The first lines, in the order of the corpus; at least one frame."""
@@ -83,11 +85,14 @@ class Page:
         highs = np.minimum(np.maximum(stops + self.context, neighbours + 1), closing)
         edges = np.column_stack([lows, starts, stops, highs])
 
+        taken = (*_OWN_COLUMNS[1:], *[_LENGTH] * self.lengths)
         columns = [
-            column.alias(f"{column.name}_metadata") if column.name in _OWN_COLUMNS[1:] else column
+            column.alias(f"{column.name}_metadata") if column.name in taken else column
             for column in span.shard.table(["doc", *self.shown], documents)
         ]
         columns.append(pl.Series("position", starts - opening))
+        if self.lengths:
+            columns.append(pl.Series(_LENGTH, closing - opening))
         if self.sort is not None:
             keys = self._keys(span, block, documents, starts, stops)
             columns += [key.alias(f"_key{place}") for place, key in enumerate(keys)]

@@ -5,6 +5,10 @@ r = x − p̂·n, and let U be the sum of r over the group. If each document fel
 probability π, the group's share of the words, U would have the cumulant function
 K(s) = Σ ln(1 − π + π·exp(s·r)). Its tail is normal near the middle, and found at the saddlepoint
 beyond.
+
+That model takes the documents as interchangeable. Where one side's are longer, a rare term is
+missing from all the short ones by nature, which the model would count as evidence. There `floor`
+sets the least that p can be.
 """
 
 import math
@@ -26,6 +30,7 @@ _NORMAL_UP_TO: Final = 2.5
 _EXACT_LENGTHS: Final = 64
 _BINS_A_DOUBLING: Final = 8
 _TABULATED: Final = 8  # In documents short enough to bin exactly, smaller counts are binned too.
+_UNEVEN: Final = 1.5  # How many times as long one side's documents are, on average.
 _LOG_UNDERFLOW: Final = -750.0
 _ONE_DOCUMENT: Final = 0.75  # A side with this share of its words in one document is that document.
 
@@ -93,6 +98,28 @@ def p_values(
         sizes,
     )
     return np.minimum(2 * _picks(groups) * tails, 1)
+
+
+def uneven(sizes: Floats, documents: Floats) -> NDArray[np.bool_]:
+    """The groups whose documents are much longer or shorter than the others."""
+    ratio = sizes / documents * (documents.sum() - documents) / (sizes.sum() - sizes)
+    return np.asarray((ratio > _UNEVEN) | (ratio < 1 / _UNEVEN))
+
+
+def floor(
+    counts: tuple[Counts, Counts], holders: tuple[Counts, Counts], share: Floats, groups: int
+) -> Floats:
+    """The larger of two p that owe nothing to the documents without the term.
+
+    One is the binomial tail of its occurrences; the other, the probability that its documents fall
+    as they did. ``counts`` and ``holders`` are each for the group and for the rest.
+    """
+    from scipy.special import betainc
+
+    inside, rest = counts
+    occurrences = np.fmin(betainc(inside, rest + 1, share), betainc(rest, inside + 1, 1 - share))
+    documents = share ** holders[0] * (1 - share) ** holders[1]
+    return np.asarray(2 * _picks(groups) * np.maximum(occurrences, documents)).clip(max=1)
 
 
 def _picks(groups: int) -> int:

@@ -48,7 +48,7 @@ def read_model(path: Path) -> tuple[dict[str, Any], list[list[Phrase]]]:
                 f"{FORMAT_VERSION} that this lexbits reads. Upgrade lexbits."
             )
         for name, kind in _NEEDED.items():
-            if not isinstance(saved["settings"][name], kind):  # type: ignore[arg-type]
+            if not isinstance(saved["settings"][name], kind):
                 raise ValueError(f"the setting {name} cannot be {saved['settings'][name]!r}")
         return saved["settings"], [list(map(_phrase, phrases)) for phrases in saved["passes"]]
     except InputError:

@@ -40,7 +40,8 @@ def rewritten(
     forms = pl.concat([counted if style == SPACED else written, counted])
     pool = np.frombuffer(terminated(forms), np.uint8)
     offsets = offsets_of(forms.str.len_bytes().to_numpy() + 1)
-    writer = _Writer(*map(runner.share, (codes, pool, offsets)), tuple(passes), style)
+    share = runner.share
+    writer = _Writer(share(codes), share(pool), share(offsets), tuple(passes), style)
     spans = spans_of(contents.shards, runner.budget.rows(_BYTES_A_TOKEN))
     pieces = zip(spans, runner.map(writer, spans, "Writing"), strict=True)
     for _, group in groupby(pieces, lambda piece: piece[0].first_document):

@@ -144,7 +144,7 @@ def counts_in(column: pl.Series, place: Callable[[int], str]) -> pl.Series:
     """A column of counts as numbers: integers, unless some are not. ``place`` names a row."""
     if column.dtype.is_numeric():
         return column if column.dtype.is_integer() else column.cast(pl.Float64)
-    text = column.cast(pl.String).str.strip_chars()
+    text = column.cast(pl.String).str.normalize("NFKC").str.strip_chars()
     text = text.str.replace_all(r"\D", "").zip_with(text.str.contains(_GROUPED), text)
     numbers = text.cast(pl.Float64, strict=False)
     for wrong, why in (

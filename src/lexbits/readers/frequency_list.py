@@ -12,6 +12,7 @@ from typing import Any
 import polars as pl
 
 from lexbits._errors import InputError
+from lexbits._notes import note
 from lexbits.readers import formats
 from lexbits.readers.columns import counts_in, labels, name_key, names_text
 from lexbits.readers.files import File, find_files
@@ -35,6 +36,7 @@ _COUNTS = (
 _TERMS = ("term", "word", "type", "ngram", "token", "lemma", "item", "form", "wordform", "headword")
 _NUMBER = r"^\d[\d.,'’_\s]*([eE]\+?\d+)?$"
 _ANTCONC_TOTAL = re.compile(r"^#(?:Word|Total No. of N-Gram) Tokens:\s*(\d+)", re.MULTILINE)
+_TOTAL = re.compile(r"tota|sum|som|gesamt|all|итого|всего|[計计]", re.IGNORECASE)
 _ROWS_LOOKED_AT = 300
 _TITLE_ROWS = 10
 
@@ -197,4 +199,10 @@ def _list(name: str, rows: Rows, term: int, count: int, total: int | None = None
             f"The counts of {name} are not whole numbers. Give raw frequencies, not rates per "
             "million."
         )
-    return FrequencyList(terms.filter(terms != ""), counts.filter(terms != ""), total)
+    kept = terms != ""
+    if len(terms) > 2 and 2 * counts[-1] == counts.sum() and _TOTAL.search(terms[-1]):
+        note(
+            f"Took the last row of {name}, {terms[-1]!r}, as the sum of the others, not as a term."
+        )
+        kept[-1] = False
+    return FrequencyList(terms.filter(kept), counts.filter(kept), total)
