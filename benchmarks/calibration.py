@@ -5,16 +5,15 @@ corpora/state_of_the_union.jsonl.gz.
 """
 
 import argparse
-import os
 import statistics
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 import numpy as np
 import polars as pl
 from scipy import stats
 
 import lexbits as lb
+from benchmarks.corpora import outside_data
 from benchmarks.timing import at_least, at_most, print_table, print_targets, row
 
 _LEVEL = 0.05
@@ -26,9 +25,7 @@ Split = Callable[[np.random.Generator], pl.DataFrame]
 
 def texts_of(name: str) -> pl.DataFrame:
     """One of the two corpora."""
-    if not (folder := os.environ.get("LEXBITS_TEST_DATA")):
-        raise SystemExit(__doc__)
-    return pl.read_ndjson(Path(folder, "corpora", f"{name}.jsonl.gz"))
+    return pl.read_ndjson(outside_data(f"corpora/{name}.jsonl.gz"))
 
 
 def random_split(texts: pl.Series, shares: tuple[float, ...], longer: bool) -> Split:

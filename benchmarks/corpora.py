@@ -58,6 +58,13 @@ def corpus(name: str) -> Path:
     return path
 
 
+def outside_data(name: str) -> Path:
+    """A file in the folder of real corpora that LEXBITS_TEST_DATA names."""
+    if not (folder := os.environ.get("LEXBITS_TEST_DATA")):
+        raise SystemExit(f"Set LEXBITS_TEST_DATA to the folder that holds {name}.")
+    return Path(folder, name)
+
+
 def _package_files(packages: dict[str, str]) -> dict[str, list[Path]]:
     found = {}
     for package, pattern in packages.items():

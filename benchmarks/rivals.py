@@ -71,6 +71,20 @@ def with_polars(path: Path) -> Ranking:
     return [(f"{first} {second}", count) for first, second, count in counts.iter_rows()]
 
 
+def join_with_gensim(path: Path, output: Path, passes: int) -> None:
+    """Learn phrases and write the text with them joined. The tokens are made once, and kept."""
+    from gensim.models.phrases import ENGLISH_CONNECTOR_WORDS, Phrases
+
+    documents = list(_documents(path))
+    for _ in range(passes):
+        model = Phrases(
+            documents, MIN_COUNT, 0.5, scoring="npmi", connector_words=ENGLISH_CONNECTOR_WORDS
+        ).freeze()
+        documents = [model[document] for document in documents]
+    with output.open("w", encoding="utf-8") as file:
+        file.writelines(" ".join(document) + "\n" for document in documents)
+
+
 RIVALS = {"nltk": with_nltk, "gensim": with_gensim, "polars": with_polars}
 
 

@@ -1,10 +1,8 @@
 """The saved index at 100 million words, and a billion words within a memory budget."""
 
 import argparse
-import statistics
 import sys
 import tempfile
-import time
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
@@ -18,6 +16,7 @@ from benchmarks.timing import (
     Command,
     at_most,
     hardware,
+    in_turns,
     print_targets,
     print_timings,
     row,
@@ -30,16 +29,6 @@ _IMPORTS = "import numba, numpy, polars, typer"
 _NODE_RANK = 1000
 _BUDGET_MB = 2000
 _CHECKED_RANKS = (0, 1_000, 100_000)
-
-
-def _seconds(question: Callable[[], object], repeats: int) -> float:
-    question()
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        question()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
 
 
 def _index(folder: Path, repeats: int) -> list[str]:
@@ -60,7 +49,7 @@ def _index(folder: Path, repeats: int) -> list[str]:
         at_most("index 100 M words", built.seconds, 20, "s"),
         at_most("size on disk", int(facts["bytes"]) / int(facts["tokens"]), 6, "bytes a token"),
         *(
-            at_most(f"{name}, in Python", _seconds(question, repeats), target, "s")
+            at_most(f"{name}, in Python", in_turns({name: question}, repeats)[name], target, "s")
             for name, (question, target) in questions.items()
         ),
     ]

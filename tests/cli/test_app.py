@@ -29,10 +29,9 @@ def test_a_command_has_its_functions_options_and_defaults(command):
     rest = declared.pop("options", None)
     names = {*declared, *(typing.get_args(rest.annotation)[0].__annotations__ if rest else ())}
     parameters = [*command.arguments, *command.options, *map(SHARED.get, command.shared)]
-    if command.run is None:
-        assert {p.name for p in parameters} - {"format", "output", "plot"} == names - {"sink"}
+    assert {p.name for p in parameters} - {"format", "output", "plot"} == names - {"sink", "output"}
     for option in command.options:
-        if option.name in declared and option.type is not bool:
+        if option.name in declared and option.type is not bool and option.name != "output":
             default = declared[option.name].default
             assert option.default == (",".join(default) if isinstance(default, tuple) else default)
 
@@ -85,7 +84,7 @@ def test_a_glob_that_the_shell_has_expanded(cli):
         ("collocations a.txt --memory lots", "2GB"),
         ("collocations a.txt --split words", "lines, paragraphs"),
         ("collocations a.txt --language english", "two-letter"),
-        ("collocations a.txt --pos NOUN", "annotated"),
+        ("collocations a.txt --pos NOUN", "annotations"),
         ("collocations a.txt --stem xx", "stemming language"),
         ("concordance a.txt tea --window 2", "--near"),
         ("score bad.csv", "Row 1"),

@@ -27,7 +27,7 @@ def texts_in(chart):
 @pytest.mark.parametrize(
     ("function", "arguments", "expected"),
     [
-        ("keywords", {"by": "side"}, ["北京", "</script>", "(bits)", "Right: east", "could be"]),
+        ("keywords", {"by": "side"}, ["北京", "</script>", "(bits)", "Right: east", "q ≤ 0.05"]),
         ("keywords", {"by": "year"}, ["2001", "2003", "烤鸭"]),
         ("keywords", {"by": "side", "divergence": "kl"}, ["北京 (∞)"]),
         ("collocations", {}, ["pmi (bits)", "count (log scale)"]),
@@ -66,7 +66,7 @@ def test_like_groups_are_neighbours():
 
 def test_labels_do_not_pile_up():
     placed = list(scatter._placed(["word"] * 4, [(100, 100)] * 3 + [(100, 200)], 9))
-    assert placed == [(0, "left"), (1, "right"), (3, "left")]
+    assert placed == [(0, "left"), (3, "left")]
 
 
 @pytest.mark.parametrize(

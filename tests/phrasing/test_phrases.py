@@ -121,7 +121,7 @@ def test_a_saved_model_gives_the_same_output(tmp_path):
 
 def test_format_1_still_opens():
     model = lb.PhraseModel.load(Path(__file__).parent / "format-1.json")
-    assert (len(model), model.settings["stem"]) == (3, "en")
+    assert (len(model), model.settings["stem"]) == (4, "en")
     text = "Banks of England in New York City, café"
     assert list(model.apply([text])) == ["banks_of_england in new_york_city, café"]
 

@@ -57,8 +57,10 @@ class Profiles:
             fresh = np.diff(rows[:, 0].astype(np.int64), prepend=-1) != 0
             words.append(rows[fresh, 0])
             counts.append(sum_by(fresh.cumsum() - 1, rows[:, 2], len(words[-1])))
-            scrambled = (rows[:, 0].astype(np.int64) + 1) * 0x2545F4914F6CDD1D
-            add_at(prints, rows[:, 1], (scrambled ^ scrambled >> 29) * rows[:, 2])
+            mixed = (rows[:, 0].astype(np.int64) << 32) + rows[:, 2]
+            for _ in range(3):
+                mixed = (mixed ^ mixed >> 29) * 0x2545F4914F6CDD1D
+            add_at(prints, rows[:, 1], mixed)
         order = np.argsort(np.concatenate(words))
         return np.concatenate(words)[order], np.concatenate(counts)[order], prints
 

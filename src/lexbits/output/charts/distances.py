@@ -39,11 +39,10 @@ def heatmap(result: pl.DataFrame, top: int = 60) -> Any:
     legend = "excess over chance (bits)" if value == "excess" else "divergence (bits)"
     numbered = len(groups) <= _MOST_WITH_NUMBERS
     colours = ["#FFFFFF", "#F6D27A", "#E8843C"] if numbered else ["#FFFFFF", "#E69F00", "#5B1F00"]
+    colour = alt.Color("bits:Q", title=legend).scale(range=colours, zero=True, interpolate="rgb")
     layers = [
         base.mark_rect(stroke="#DDDDDD", invalid="show").encode(
-            color=alt.Color("bits:Q", title=legend).scale(
-                range=colours, zero=True, interpolate="rgb"
-            ),
+            color=colour if cells["bits"].count() else alt.value(colours[0]),
             tooltip=["group1:N", "group2:N", "divergence:N", "chance:N"],
         )
     ]
