@@ -1,17 +1,16 @@
-"""From declarations to a Typer application, and from errors to messages."""
+"""From declarations to a Click application, and from errors to messages."""
 
 import gc
-import inspect
 import io
 import logging
 import os
 import signal
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from pathlib import Path
-from typing import Annotated, Any, NoReturn
+from typing import Any, NoReturn
 
-import typer
+import click
 
 import lexbits
 from lexbits._errors import LexbitsError
@@ -38,84 +37,65 @@ def main() -> None:
     logger.addHandler(Notes())
     logger.propagate = False
     try:
-        application(sys.argv[1:2])(prog_name="lexbits")
+        application(sys.argv[1:2])(prog_name="lexbits", windows_expand_args=False)
     finally:
         gc.freeze()  # Spares the collection of every module at exit.
 
 
-def application(wanted: Collection[str] | None = None) -> typer.Typer:
+def application(wanted: Collection[str] | None = None) -> click.Group:
     """The application; only the ``wanted`` commands get their parameters, which takes time."""
-    app = typer.Typer(
+    app = _InOrder(
         help="Measure words in bits: collocations, keywords, entropy and divergences.",
         epilog="Try: lexbits collocations sample:python",
-        add_completion=False,
-        no_args_is_help=True,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-
-    @app.callback()
-    def options(
-        version: Annotated[
-            bool, typer.Option("--version", callback=_version, help="Show the version and exit.")
-        ] = False,
-    ) -> None:
-        pass
-
     for command in COMMANDS:
-        function = _function(command) if wanted is None or command.name in wanted else lambda: None
-        example = f"\b\nExample: lexbits {command.name} {command.example}"
-        app.command(command.name, help=command.summary, epilog=example)(function)
-    return app
+        app.add_command(_command(command, wanted is None or command.name in wanted))
+    return click.version_option(lexbits.__version__, message="lexbits %(version)s")(app)
 
 
-def _version(wanted: bool) -> None:
-    if wanted:
-        print(f"lexbits {lexbits.__version__}")
-        raise typer.Exit
+class _InOrder(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
 
 
-def _function(command: Command) -> Callable[..., None]:
+def _command(command: Command, in_full: bool) -> click.Command:
     def run(**values: Any) -> None:
-        given = {name: v for name, v in values.items() if v is not None and v is not False}
-        if isinstance(paths := given.get("source"), list):
+        given = {n: v for n, v in values.items() if v is not None and v is not False and v != ()}
+        if isinstance(paths := given.get("source"), tuple):
             given["source"] = paths[0] if len(paths) == 1 else [Path(path) for path in paths]
         _run(command, given)
 
     options = (*command.options, *(SHARED[name] for name in command.shared))
-    parameters = [*map(_argument, command.arguments), *map(_option, options)]
-    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return run
-
-
-def _argument(parameter: Parameter) -> inspect.Parameter:
-    declared = typer.Argument(
-        None if parameter.optional else ...,
-        help=str(parameter.help),
-        metavar=parameter.metavar,
-        show_default=False,
+    arguments = (f"{argument.metavar}: {argument.help}" for argument in command.arguments)
+    return click.Command(
+        command.name,
+        callback=run,
+        params=[*map(_argument, command.arguments), *map(_option, options)] if in_full else [],
+        help="\n\n".join([command.summary, *arguments]),
+        short_help=command.summary,
+        epilog=f"\b\nExample: lexbits {command.name} {command.example}",
     )
-    return _typed(parameter, declared)
 
 
-def _option(parameter: Parameter) -> inspect.Parameter:
+def _argument(parameter: Parameter) -> click.Argument:
+    return click.Argument(
+        [parameter.name],
+        required=not parameter.optional,
+        nargs=-1 if parameter.type == list[str] else 1,
+        metavar=parameter.metavar,
+    )
+
+
+def _option(parameter: Parameter) -> click.Option:
     text = parameter.help if isinstance(parameter.help, str) else parameter.help()
-    declared = typer.Option(
-        False if parameter.type is bool else None,
-        *filter(None, (flag(parameter.name), parameter.short)),
+    kinds: dict[object, dict[str, Any]] = {bool: {"is_flag": True}, list[str]: {"multiple": True}}
+    return click.Option(
+        list(filter(None, (parameter.short, flag(parameter.name)))),
         help=text if parameter.default is None else f"{text}  [default: {parameter.default}]",
         metavar=parameter.metavar,
-        show_default=False,
-        parser=parameter.parser,
+        **kinds.get(parameter.type, {"type": parameter.type}),
     )
-    return _typed(parameter, declared)
-
-
-def _typed(parameter: Parameter, declared: Any) -> inspect.Parameter:
-    kind = inspect.Parameter.KEYWORD_ONLY
-    return inspect.Parameter(parameter.name, kind, default=declared, annotation=parameter.type)
 
 
 def _run(command: Command, given: dict[str, Any]) -> None:
@@ -140,7 +120,7 @@ def _run(command: Command, given: dict[str, Any]) -> None:
 
 def _fail(message: str) -> NoReturn:
     _say("Error", message)
-    raise typer.Exit(_MISTAKE)
+    sys.exit(_MISTAKE)
 
 
 def _say(kind: str, message: str) -> None:

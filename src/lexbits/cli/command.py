@@ -19,12 +19,13 @@ class Parameter:
     name: str
     help: str | Callable[[], str]
     type: Any = str
+    """What turns the text into a value; ``list[str]`` repeats, and a tuple takes several."""
+
     metavar: str | None = None
     default: object = None
     optional: bool = False
     """For an argument, whether it may be left out."""
     short: str | None = None
-    parser: Callable[[str], Any] | None = None
 
 
 @dataclass(frozen=True)

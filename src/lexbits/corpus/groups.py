@@ -35,7 +35,7 @@ def grouped(contents: Contents, by: str) -> tuple[Contents, Groups]:
     if bins and len(present):
         keys = _binned(present, float(bins["width"]), by)
     if keys.is_empty():
-        raise InputError(f"No document has a {column}, so there are no groups.")
+        raise InputError(f"The column {column} is empty, so there are no groups.")
     labels = keys.sort("order", "label", nulls_last=True)["label"].unique(maintain_order=True)
     numbers = keys["label"].replace_strict(labels, np.arange(len(labels), dtype=np.int32))
     parts = [

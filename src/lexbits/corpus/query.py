@@ -19,7 +19,7 @@ Types = NDArray[np.intp]
 
 _MOST_TOKENS = 100
 _LONGEST_NAME = 12  # Characters of a query that is looked for however the text was segmented.
-_UNSPACED = re.compile(f"[{UNSPACED}]{{2,{_LONGEST_NAME}}}")
+_UNSPACED = f"[{UNSPACED}]{{2,{_LONGEST_NAME}}}"  # Slow to compile, and seldom needed.
 START, END = 0, 1 << 30
 
 
@@ -153,7 +153,8 @@ class _Compiler:
         choices = [piece] if known else [choice for choice in piece.split("|") if choice] or [piece]
         _check_length(len(choices))
         for choice in choices:
-            if recut and _UNSPACED.fullmatch(choice) and not self.tokenizer.all_words:
+            unspaced = recut and not choice.isascii() and re.fullmatch(_UNSPACED, choice)
+            if unspaced and not self.tokenizer.all_words:
                 self.any_segmentation(choice, source, target, alone=len(choices) == 1)
             elif self.lexicon.find(choice) is not None:
                 self.chain([self.exactly(choice)], source, target)

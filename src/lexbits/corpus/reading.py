@@ -129,8 +129,8 @@ def _recommend_a_tokenizer(types: pl.Series) -> None:
         )
     elif han > len(types) / 4:
         note(
-            "ICU often cuts Chinese names in two. --tokenizer jieba (an extra) gives better "
-            "words, and tags."
+            "ICU often cuts Chinese names in two. --tokenizer jieba (an extra) keeps more of them "
+            "whole, and gives tags."
         )
 
 

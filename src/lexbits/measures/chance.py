@@ -31,6 +31,7 @@ _EXACT_LENGTHS: Final = 64
 _BINS_A_DOUBLING: Final = 8
 _TABULATED: Final = 8  # In documents short enough to bin exactly, smaller counts are binned too.
 _UNEVEN: Final = 1.5  # How many times as long one side's documents are, on average.
+_SERIES_BELOW: Final = 0.02
 _LOG_UNDERFLOW: Final = -750.0
 _ONE_DOCUMENT: Final = 0.75  # A side with this share of its words in one document is that document.
 
@@ -212,8 +213,10 @@ def _tail(
     if u <= noise:
         return 0.5
     most, log_edge, log_in, log_out = 0.0, 0.0, math.log(share), math.log1p(-share)
+    squares = 0.0
     for at in range(used):
         if r[at] > noise:
+            squares += r[at] * r[at] * times[at]
             most += r[at] * times[at]
             log_edge += times[at] * log_in
         elif r[at] < -noise:
@@ -225,7 +228,9 @@ def _tail(
     if z <= _NORMAL_UP_TO:
         return max(0.5 * math.erfc(z / math.sqrt(2)), edge)
 
-    low, high, s = 0.0, math.inf, u / variance
+    # The start would be the saddlepoint if U were a Poisson count of steps of one usual size.
+    step = squares / most
+    low, high, s = 0.0, math.inf, math.log1p(u * step / variance) / step
     for _ in range(200):
         value, slope, curve = _cumulants(r, times, used, share, s)
         bound = value - s * u  # Chernoff's: at any s, the tail is no more than its exponential.
@@ -246,8 +251,19 @@ def _cumulants(
 ) -> tuple[float, float, float]:
     """K(s), K′(s) and K″(s)."""
     value = slope = curve = 0.0
+    second = share * (1 - share)  # The cumulants of one document's falling in the group.
+    third, fourth = second * (1 - 2 * share), second * (1 - 6 * second)
+    fifth = third * (1 - 12 * second)
     for at in range(used):
-        tilt = s * r[at]
+        tilt = t = s * r[at]
+        if abs(t) < _SERIES_BELOW:  # So it is for most documents that lack the term.
+            high = third * (1 / 6) + t * (fourth * (1 / 24) + t * fifth * (1 / 120))
+            value += times[at] * t * (share + t * (second * 0.5 + t * high))
+            high = third * 0.5 + t * (fourth * (1 / 6) + t * fifth * (1 / 24))
+            slope += times[at] * r[at] * (share + t * (second + t * high))
+            high = third + t * (fourth * 0.5 + t * fifth * (1 / 6))
+            curve += times[at] * r[at] * r[at] * (second + t * high)
+            continue
         likely = share if tilt > 0 else 1 - share
         shrink = math.expm1(-abs(tilt))
         whole = 1 + (1 - likely) * shrink

@@ -6,7 +6,7 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from lexbits._kernels import inline, kernel
+from lexbits._kernels import inline, kernel, prefetch
 from lexbits.information._stable import Floats
 
 Counts = NDArray[np.int64]
@@ -16,6 +16,7 @@ Deals = NDArray[np.uint64]
 DEALS: Final = 64
 RADIUS, KL, JEFFREYS = range(3)
 
+_AHEAD: Final = 32
 _RARE: Final = 32  # Words with fewer occurrences are tabulated, and each cell is scored once.
 _CELLS: Final = _RARE * (_RARE + 1) // 2
 # Sums are kept as whole multiples of this, so that the order of the words cannot change them.
@@ -77,18 +78,32 @@ def deal(order: Counts, sizes: Counts, words: int, seed: np.uint64) -> Deals:
 
     Dealing a fixed number of documents instead would take long ones for short ones.
     """
-    deals, order, state = np.zeros(len(sizes), np.uint64), order.copy(), seed
+    # Only the smaller side is drawn. A document's size travels with it, to spare a cache miss.
+    cards, total, state = np.empty((len(order), 2), np.int64), 0, seed
+    for at in range(len(order)):
+        cards[at, 0], cards[at, 1] = order[at], sizes[order[at]]
+        total += sizes[order[at]]
+    wanted = min(words, total - words)
+    deals = np.zeros(len(sizes), np.uint64)
+    others = np.empty(_AHEAD, np.int64)
     for bit in range(DEALS):
         taken = 0
         for at in range(len(order) - 1):
-            state += np.uint64(0x9E3779B97F4A7C15)
-            other = at + int((_mixed(state) >> np.uint64(11)) * 2.0**-53 * (len(order) - at))
-            order[at], order[other] = order[other], order[at]
-            if at and 2 * (words - taken) < sizes[order[at]]:
+            if at % _AHEAD == 0:
+                for later in range(at, min(at + _AHEAD, len(order))):
+                    state += np.uint64(0x9E3779B97F4A7C15)
+                    share = (_mixed(state) >> np.uint64(11)) * 2.0**-53
+                    others[later - at] = later + int(share * (len(order) - later))
+                    prefetch(cards, np.uint64(2 * others[later - at]))
+            other = others[at % _AHEAD]
+            document, size = cards[other, 0], cards[other, 1]
+            cards[other, 0], cards[other, 1] = cards[at, 0], cards[at, 1]
+            cards[at, 0], cards[at, 1] = document, size
+            if at and 2 * (wanted - taken) < size:
                 break
-            taken += sizes[order[at]]
-            deals[order[at]] |= np.uint64(1) << np.uint64(bit)
-    return deals
+            taken += size
+            deals[document] |= np.uint64(1) << np.uint64(bit)
+    return deals if wanted == words else ~deals
 
 
 @inline

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from lexbits._gaps import GAP_BITS, GAP_MASK, JOINED, LINE, PARAGRAPH
 from lexbits._kernels import kernel
-from lexbits._ranges import offsets_of
+from lexbits._ranges import expand, offsets_of
 from lexbits.corpus.contents import Contents
 from lexbits.corpus.shard import Span, spans_of
 from lexbits.counting.joins import Pass, units_of
@@ -65,7 +65,12 @@ class _Writer:
     def __call__(self, span: Span) -> bytes:
         block = span.shard.load()
         starts = units_of(block, self.codes, self.passes, span.start, span.stop).starts
-        tables = block.starts, block.types, self.pool.load(), self.offsets.load()
+        offsets = self.offsets.load()
+        # The shard's own copy of its forms stays in the cache.
+        forms = np.append(block.types, block.types + np.int64(len(offsets) // 2))
+        lengths = offsets[forms + 1] - offsets[forms] - 1
+        pool = self.pool.load()[expand(offsets[forms], lengths)]
+        tables = block.starts, pool, offsets_of(lengths)
         return _spell(block.tokens, starts, *tables, self.style).tobytes()
 
 
@@ -74,7 +79,6 @@ def _spell(
     tokens: Tokens,
     starts: Counts,
     documents: Counts,
-    types: Tokens,
     pool: Bytes,
     offsets: Counts,
     style: int,
@@ -84,9 +88,9 @@ def _spell(
     room = 0
     for unit in range(len(starts) - 1):
         for at in range(starts[unit], starts[unit + 1]):
-            form = types[tokens[at] >> GAP_BITS] + in_phrase * (starts[unit + 1] - starts[unit] > 1)
+            form = (tokens[at] >> GAP_BITS) + in_phrase * (starts[unit + 1] - starts[unit] > 1)
             forms[at - starts[0]] = form
-            room += offsets[form + 1] - offsets[form] + 1
+            room += offsets[form + 1] - offsets[form] + 2
     out = np.empty(room, np.uint8)
     size = document = 0
     for unit in range(len(starts) - 1):
@@ -107,7 +111,7 @@ def _spell(
             out[size] = out[size + 1 if times == 2 else size] = before
             size += times
             form = forms[at - starts[0]]
-            for byte in range(offsets[form], offsets[form + 1] - 1):
-                out[size] = pool[byte]
+            for byte in range(offsets[form], offsets[form + 1]):
+                out[np.uint64(size)] = pool[np.uint64(byte)]
                 size += 1
     return out[:size]

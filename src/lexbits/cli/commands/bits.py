@@ -25,7 +25,7 @@ COMMANDS = (
             Parameter(
                 "counts",
                 "Explain these counts, with no corpus.",
-                tuple[float, float, float, float],
+                (float, float, float, float),
                 "COUNT COUNT1 COUNT2 TOTAL",
             ),
             WINDOW,
@@ -48,7 +48,7 @@ COMMANDS = (
                 "NAME",
                 "plugin",
             ),
-            Parameter("base", "2 for bits, e for nats.", float, "BASE", 2, parser=_base),
+            Parameter("base", "2 for bits, e for nats.", _base, "BASE", 2),
         ),
         names_of(Writing),
         lambda given: Table(("perplexity", "types") if "by" in given else ("perplexity",), None),
