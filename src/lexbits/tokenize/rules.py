@@ -42,6 +42,7 @@ _EMOTICON = re.compile(rf"()({EMOTICON})([.,!?]*)|([^(]*(?:[^\W\d_]|[.!?]))(:-?[
 _MOUTHS = frozenset("()DPpO/|][3^-")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
 _APOSTROPHE = re.compile("['’]")
+_END = "\0", True
 _TAILORED = re.compile(f"[.#@'’{HYPHENS[::-1]}]")
 _CONNECTORS = frozenset("." + HYPHENS)
 _JOINABLE = re.compile(rf"[^\W_{UNSPACED}]")
@@ -50,34 +51,46 @@ _JOINABLE = re.compile(rf"[^\W_{UNSPACED}]")
 def split_chunks(chunks: bytes, code: str) -> bytes:
     """Split NUL-terminated chunks: a space follows each token, and a NUL each chunk."""
     lists = language(code)
-    lines = (split_chunk(chunk, lists) for chunk in chunks.decode().split("\0")[:-1])
-    return "".join([" ".join(tokens) + " \0" if tokens else "\0" for tokens in lines]).encode()
+    parts = [part for chunk in chunks.decode().split("\0")[:-1] for part in (*_parts(chunk), _END)]
+    # Starting ICU costs more than a short text does, and no word crosses a line break.
+    texts = "\n".join([text for text, whole in parts if not whole])
+    segmented = iter(" ".join(WordBreaker(texts, "")).split(" \n "))
+    spelt = []
+    for text, whole in parts:
+        if not whole:
+            segments = next(segmented)
+            tailored = _TAILORED.search(text)
+            text = " ".join(_tailor(segments.split(" "), lists)) if tailored else segments
+        spelt.append(text)
+    return " ".join([*spelt, ""]).replace("\0 ", "\0").encode()
 
 
 def split_chunk(chunk: str, lists: Language) -> list[str]:
     """The tokens of a run of text that holds no white space."""
-    chunk = chunk.lstrip(INVISIBLE)
-    if chunk.rstrip(".,!?")[-1:] in _MOUTHS and (face := _EMOTICON.fullmatch(chunk)):
-        before, emoticon, after = (part for part in face.groups() if part is not None)
-        return [*_split_addresses(before, lists), emoticon, *after]
-    return _split_addresses(chunk, lists)
+    return [
+        token
+        for text, whole in _parts(chunk)
+        for token in ([text] if whole else _tailor(list(WordBreaker(text, "")), lists))
+    ]
 
 
-def _split_addresses(text: str, lists: Language) -> list[str]:
-    tokens: list[str] = []
+def _parts(chunk: str) -> Iterator[tuple[str, bool]]:
+    """Emoticons and addresses, which are whole tokens, and the stretches between them."""
+    text, after = chunk.lstrip(INVISIBLE), []
+    if text.rstrip(".,!?")[-1:] in _MOUTHS and (face := _EMOTICON.fullmatch(text)):
+        text, emoticon, marks = (part for part in face.groups() if part is not None)
+        after = [emoticon, *marks]
     done = 0
     if "@" in text or "://" in text or "www." in text.lower():
         for address in _ADDRESS.finditer(text):
-            tokens += [*_split_words(text[done : address.start()], lists), address.group()]
+            if address.start() > done:
+                yield text[done : address.start()], False
+            yield address.group(), True
             done = address.end()
-    return tokens + _split_words(text[done:], lists)
-
-
-def _split_words(text: str, lists: Language) -> list[str]:
-    if len(text) < 2:
-        return list(text)
-    segments = list(WordBreaker(text, ""))
-    return list(_tailor(segments, lists)) if _TAILORED.search(text) else segments
+    if len(text) > done:
+        yield text[done:], False
+    for token in after:
+        yield token, True
 
 
 def _tailor(segments: list[str], lists: Language) -> Iterator[str]:
