@@ -87,7 +87,7 @@ def _build(
 ) -> Contents:
     tokenizer = Tokenizer.choose(settings.get("tokenizer", "icu"), settings.get("language", "en"))
     split = Split.parse(settings.get("split"))
-    batches = read_batches(source, reading, runner.budget.batch_bytes)
+    batches = read_batches(source, reading, tokenizer.batch_bytes(runner.budget.batch_bytes))
     contents = tokenised(batches, tokenizer, runner, split, lasting)
     if not contents.size:
         what = repr(str(source)) if isinstance(source, str | PathLike) else "the source"

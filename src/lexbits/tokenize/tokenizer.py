@@ -14,7 +14,8 @@ from lexbits.tokenize.segmenters import SEGMENTERS, Segment, checked, forms_of, 
 
 NAMES = ("icu", "whitespace", *SEGMENTERS)
 
-_BYTES_WORTH_A_PROCESS = 1 << 20
+_BYTES_WORTH_A_PROCESS = 1 << 18
+_SEGMENTED_AT_ONCE = 1 << 20  # That takes seconds, so larger batches would leave cores idle.
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,10 @@ class Tokenizer:
     def all_words(self) -> bool:
         """Whether the text is taken as already tokenised, so that every token is a word."""
         return self.name == "whitespace"
+
+    def batch_bytes(self, most: int) -> int:
+        """How much text to give one task."""
+        return min(most, _SEGMENTED_AT_ONCE) if self.name in SEGMENTERS else most
 
     @property
     def _segment(self) -> Segment | str | None:
