@@ -2,27 +2,38 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
-INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test lint
+.PHONY: demo setup test lint wheel docs
 
 demo: $(VENV)/.core
 	@$(BIN)/lexbits collocations sample:python
 
-test: $(VENV)/.test
+setup: $(VENV)/.dev
+
+test: setup
 	$(BIN)/pytest -q -n 2
 
-lint: $(VENV)/.test
+lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-$(VENV)/.core: pyproject.toml constraints.txt
+wheel: setup
+	$(BIN)/python -m tools.check_wheel
+
+docs: setup
+	$(BIN)/python -m tools.reference
+
+$(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.core: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
 	$(INSTALL) --editable .
 	@touch $@
 
-$(VENV)/.test: $(VENV)/.core
-	$(INSTALL) --editable ".[dev]"
-	@touch $@
+# The tests import a small part of these libraries, so compiling them all would be wasted.
+$(VENV)/.dev: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
+	$(INSTALL) --no-compile --editable ".[dev]"
+	@touch $@ $(VENV)/.core

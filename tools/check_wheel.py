@@ -1,0 +1,65 @@
+"""Build the wheel, and use it with no extras in a clean environment outside the checkout."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+
+# It has no guard for __main__, and its Chinese is enough to start the worker processes.
+_SCRIPT = """
+import importlib.resources, multiprocessing, pathlib, sys
+import lexbits as lb
+
+multiprocessing.set_start_method("spawn")
+assert pathlib.Path(lb.__file__).is_relative_to(pathlib.Path(sys.prefix))
+assert (importlib.resources.files("lexbits") / "py.typed").is_file()
+for name in lb.__all__:
+    getattr(lb, name)
+
+texts = [f"我爱北京天安门{number}" for number in range(60_000)]
+found = lb.frequencies(texts, stopwords="zh", jobs=2, quiet=True)
+assert found.filter(term="北京")["count"].item() == 60_000
+assert b"green tea" in lb.report(["green tea"] * 5, "r.html", quiet=True).read_bytes()
+try:
+    lb.plot(found)
+except lb.MissingExtraError as error:
+    assert "[plot]" in str(error)
+else:
+    raise AssertionError("A chart was drawn without its extra.")
+"""
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name).resolve()
+        programs = folder / "env" / ("Scripts" if os.name == "nt" else "bin")
+        python = programs / ("python.exe" if os.name == "nt" else "python")
+        variables = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
+
+        def run(*command: str | Path, **more: str) -> bytes:
+            done = subprocess.run(
+                command, cwd=folder, env=variables | more, check=True, stdout=subprocess.PIPE
+            )
+            return done.stdout
+
+        run(sys.executable, "-m", "build", "--outdir", folder, ROOT)  # By way of the sdist.
+        venv.create(folder / "env", symlinks=os.name != "nt")
+        install = ("--python", python, "install", "--quiet", "--no-compile")
+        constraints = ("--constraint", ROOT / "constraints.txt")
+        run(sys.executable, "-m", "pip", *install, *constraints, *folder.glob("*.whl"))
+        (folder / "script.py").write_text(_SCRIPT, "utf-8")
+        run(python, "script.py")
+        table = run(
+            programs / "lexbits", "collocations", "sample:python", PYTHONIOENCODING="cp1252"
+        )
+        if "event loop" not in table.decode():
+            raise SystemExit(f"The sample's collocations are wrong:\n{table.decode()}")
+    print("The wheel works.")
+
+
+if __name__ == "__main__":
+    main()
