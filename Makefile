@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo setup test lint wheel docs
+.PHONY: demo setup test lint wheel docs fuzz
 
 demo: $(VENV)/.core
 	@$(BIN)/lexbits collocations sample:python
@@ -22,6 +22,11 @@ lint: setup
 
 wheel: setup
 	$(BIN)/python -m tools.check_wheel
+
+# The property tests on new and more examples, with every array access checked.
+fuzz: setup
+	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(VENV)/checked \
+	  $(BIN)/pytest -q -n 2 -m hypothesis --hypothesis-profile long
 
 docs: setup
 	$(BIN)/python -m tools.reference

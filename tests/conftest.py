@@ -14,6 +14,9 @@ settings.register_profile(
     database=None,
     suppress_health_check=list(HealthCheck),
 )
+settings.register_profile(
+    "long", settings.get_profile("seeded"), derandomize=False, max_examples=600
+)
 settings.load_profile("seeded")
 
 

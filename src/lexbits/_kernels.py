@@ -92,7 +92,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         module = started.data["dispatcher"].py_func.__module__ or ""
         if not self.said and module.startswith("lexbits."):
             self.said = True
-            note("Compiling for this machine, once: a few seconds.")
+            note("Compiling for this machine: a few seconds, which later runs of this kind skip.")
 
     def on_end(self, ended: Any) -> None:
         pass
