@@ -85,3 +85,8 @@ def test_expansion_has_a_limit(table, monkeypatch, name):
     text = b"a " * (1 << 20)
     with pytest.raises(lb.InputError, match="expands to more than 200 times"):
         table(name, zipped({"a.txt": text}) if name == "a.zip" else gzip.compress(text))
+
+
+def test_members_with_no_name_and_windows_folders(table):
+    packed = zipped({"x": b"", "a\\": b"", "a\\b.txt": b"kept"}).replace(b"\0xPK", b"\0\0PK")
+    assert table("a.zip", packed) == [{"text": "kept"}]

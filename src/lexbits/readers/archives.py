@@ -19,7 +19,8 @@ _KIND, _LINK = 0o170000, 0o120000
 def zip_members(stream: Stream) -> Iterator[Member]:
     """The files, in the order of their names."""
     with seekable(stream) as binary, stream.expansion.open_zip(binary) as archive:
-        named = [(_name(member), member) for member in archive.infolist() if not member.is_dir()]
+        every = ((_name(member), member) for member in archive.infolist())
+        named = [(name, member) for name, member in every if not name.endswith("/")]
         for name, member in sorted(named, key=lambda pair: pair[0].split("/")):
             is_link = member.external_attr >> 16 & _KIND == _LINK
             yield name, None if is_link else partial(_open_member, archive, member, name)
