@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import lexbits as lb
+from lexbits.output.files import TextSink
 from tests import plain
 
 FILLER = ["we saw it", "they did so", "you and me"] * 9
@@ -176,3 +177,13 @@ def test_the_state_of_the_union(data):
     terms = set(table["term"])
     assert {"social security", "state of the union", "weapons of mass destruction"} <= terms
     assert not terms & {"we must", "of the", "has been", "the united"}
+
+
+@given(plain.documents, plain.machines, st.sampled_from([None, 0, 1, 3]))
+def test_plain_text_is_the_frames_text(tmp_path, texts, machine, top):
+    texts, options = ["", *texts, "", ""], {"min_count": 1, "top": top, "quiet": True}
+    with pytest.MonkeyPatch.context() as patch:
+        plain.use_machine(patch, machine)
+        lb.phrases(texts, sink=TextSink(tmp_path / "a.txt"), **options)
+    expected = "".join(f"{text}\n" for text in lb.phrases(texts, **options)["text"])
+    assert (tmp_path / "a.txt").read_bytes().decode() == expected

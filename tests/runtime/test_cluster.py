@@ -74,6 +74,7 @@ def test_results_equal_the_local_ones(dask, table, tmp_path):
         lambda source, **run: lb.collocates(source, "w2", **run),
         lambda source, **run: lb.concordance(source, "w9", **run),
         lambda source, **run: lb.keywords(source, by="side", **run),
+        lambda source, **run: lb.phrases(source, threshold=0, **run),
     ]
     for ask in questions:
         remote = ask(tmp_path / "index", scheduler=client, scratch=scratch)

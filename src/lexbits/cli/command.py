@@ -44,7 +44,7 @@ class Table:
     """Whether the rows are a concordance."""
 
     plain: bool = False
-    """Whether the column ``text`` alone is the result, unless a format is asked for."""
+    """Whether the result is plain text, unless a format is asked for."""
 
 
 @dataclass(frozen=True)

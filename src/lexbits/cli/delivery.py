@@ -14,7 +14,7 @@ import lexbits
 from lexbits._notes import note
 from lexbits._options import Sink
 from lexbits.cli.command import Command, Table
-from lexbits.output.files import choose_format, write
+from lexbits.output.files import TEXT, TextSink, choose_format, write
 from lexbits.output.terminal import render_concordance, render_table
 
 _ROWS_CHARTED = 200_000
@@ -25,7 +25,7 @@ def deliver(command: Command, given: dict[str, Any]) -> None:
     output, picture = given.pop("output", None), given.pop("plot", None)
     table = command.table if isinstance(command.table, Table) else command.table(given)
     format = choose_format(output, given.pop("format", None), table.plain)
-    sink: Sink = partial(_write, output, format)
+    sink: Any = TextSink(output) if format == TEXT else partial(_write, output, format)
     if format == "table":
         rows = given.get("top", table.rows)
         sink = partial(_show, table, rows)

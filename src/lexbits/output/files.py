@@ -1,7 +1,9 @@
 """Choosing a format for a result, and streaming the result out in it."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,7 +19,7 @@ _SEPARATORS = {"csv": ",", "tsv": "\t"}
 _BINARY = ("parquet", "xlsx")
 _FILE_FORMATS = (*_SEPARATORS, "json", *_BINARY)
 FORMATS = ("table", *_FILE_FORMATS)
-_TEXT = "txt"
+TEXT = "txt"
 
 
 def choose_format(output: Path | None, format: str | None, plain: bool = False) -> str:
@@ -26,10 +28,10 @@ def choose_format(output: Path | None, format: str | None, plain: bool = False) 
     With a ``format``, the file may have any name that does not promise another format. A
     result that can be ``plain`` text is so on standard output and in a ``.txt`` file.
     """
-    if plain and format is None and (output is None or output.suffix.lower() == f".{_TEXT}"):
+    if plain and format is None and (output is None or output.suffix.lower() == f".{TEXT}"):
         if output is not None:
             check_writable(output)
-        return _TEXT
+        return TEXT
     chosen = None if format is None else format.lower()
     if chosen is not None and chosen not in FORMATS:
         raise unknown("format", format, FORMATS)
@@ -42,7 +44,7 @@ def choose_format(output: Path | None, format: str | None, plain: bool = False) 
         return chosen or "table"
     check_writable(output)
     extension = output.suffix.lower().removeprefix(".")
-    extensions = listing(f".{name}" for name in (*[_TEXT] * plain, *_FILE_FORMATS))
+    extensions = listing(f".{name}" for name in (*[TEXT] * plain, *_FILE_FORMATS))
     if chosen == "table":
         raise OptionError(
             f"--format table is for the terminal, and -o names the file {output}. "
@@ -65,39 +67,45 @@ def choose_format(output: Path | None, format: str | None, plain: bool = False) 
 
 def write(batches: Iterable[pl.DataFrame], output: Path | None, format: str) -> None:
     """Write one or more frames of the same schema as one table, to a file or standard output."""
-    if format not in (*_FILE_FORMATS, _TEXT):
+    if format not in _FILE_FORMATS:
         raise unknown("file format", format, _FILE_FORMATS)
-    if output is None:
-        _write_standard_output(batches, format)
+    with _opened(output) as (file, folder):
+        if format in _SEPARATORS:
+            write_delimited(batches, file, _SEPARATORS[format], bom=folder is not None)
+        elif format == "json":
+            write_json(batches, file)
+        elif format == "parquet":
+            write_parquet(batches, file, folder)
+        else:
+            write_xlsx(batches, file, folder)
+
+
+@dataclass(frozen=True)
+class TextSink:
+    """Stands in for a sink, and takes plain text in pieces: a document may outgrow memory."""
+
+    output: Path | None
+
+    def write(self, pieces: Iterable[bytes]) -> None:
+        """Write to the file or to standard output."""
+        with _opened(self.output) as (file, _):
+            write_text(pieces, file)
+
+
+@contextmanager
+def _opened(output: Path | None) -> Iterator[tuple[BinaryIO, Path | None]]:
+    """The file, and the folder that holds it unless it is a stream."""
+    if output is not None:
+        # Appending, since opening a redirected /dev/stdout afresh would empty the file behind it.
+        stream = is_stream(output)
+        with replacing(output) as path, path.open("ab" if stream else "wb") as file:
+            yield file, None if stream else path.parent
         return
-    # Appending, since opening a redirected /dev/stdout afresh would empty the file behind it.
-    stream = is_stream(output)
-    with replacing(output) as path, path.open("ab" if stream else "wb") as file:
-        _write(batches, file, format, folder=None if stream else path.parent)
-
-
-def _write_standard_output(batches: Iterable[pl.DataFrame], format: str) -> None:
     try:
         sys.stdout.flush()
-        _write(batches, sys.stdout.buffer, format, folder=None)
+        yield sys.stdout.buffer, None
         sys.stdout.buffer.flush()
     except (StorageError, BrokenPipeError):
         raise
     except OSError as error:
         raise StorageError(f"Cannot write the result: {error.strerror or error}.") from error
-
-
-def _write(
-    batches: Iterable[pl.DataFrame], file: BinaryIO, format: str, folder: Path | None
-) -> None:
-    """``folder`` is the one that holds the file, or None for a stream."""
-    if format in _SEPARATORS:
-        write_delimited(batches, file, _SEPARATORS[format], bom=folder is not None)
-    elif format == _TEXT:
-        write_text(batches, file)
-    elif format == "json":
-        write_json(batches, file)
-    elif format == "parquet":
-        write_parquet(batches, file, folder)
-    else:
-        write_xlsx(batches, file, folder)

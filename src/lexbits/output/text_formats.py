@@ -28,14 +28,12 @@ def as_text(column: pl.Series) -> pl.Series:
     return column.cast(pl.String)
 
 
-def write_text(batches: Iterable[pl.DataFrame], file: BinaryIO) -> None:
-    """Write each ``text`` and a line break. A terminal gets nothing that it would obey."""
-    for texts in (batch["text"] for batch in batches if batch.height):
-        text = texts.str.join("\n")
+def write_text(pieces: Iterable[bytes], file: BinaryIO) -> None:
+    """Write text as it is, except that a terminal gets nothing that it would obey."""
+    for piece in pieces:
         if file.isatty():
-            text = pl.Series(["\n".join(map(printable, text.item().split("\n")))])
-        file.write(text.cast(pl.Binary).item())
-        file.write(b"\n")
+            piece = "\n".join(map(printable, piece.decode().split("\n"))).encode()
+        file.write(piece)
 
 
 def write_delimited(

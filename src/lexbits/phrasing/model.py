@@ -21,7 +21,7 @@ from lexbits.corpus.stemming import stems_of
 from lexbits.phrasing.learning import Connectors, Learning, learn
 from lexbits.phrasing.model_file import read_model, write_model
 from lexbits.phrasing.passes import Numbering, Phrase, shared
-from lexbits.phrasing.rewriting import AS_WRITTEN, LISTED, SPACED, rewritten
+from lexbits.phrasing.rewriting import AS_WRITTEN, LISTED, SPACED, Pieces, as_documents, rewritten
 from lexbits.readers import Reading, read_batches
 from lexbits.readers.frames import item_chunks
 from lexbits.runtime.runner import Runner, running
@@ -127,7 +127,7 @@ class PhraseModel:
         with silence(), running({}) as runner:
             batches = read_batches(chunk["text"], Reading(), _BATCH_BYTES)
             contents = tokenised(batches, self._tokenizer, runner)
-            parts = joined_texts(self, contents, runner, style)
+            parts = as_documents(joined_texts(self, contents, runner, style))
             texts = [text for part in parts for text in part.to_list()]
         return [text.split("\x1f") if text else [] for text in texts] if is_lists else texts
 
@@ -166,10 +166,8 @@ def tokenizer_of(model: PhraseModel) -> Tokenizer:
     return model._tokenizer
 
 
-def joined_texts(
-    model: PhraseModel, contents: Contents, runner: Runner, style: int
-) -> Iterator[pl.Series]:
-    """The texts of each shard, with a model's phrases joined."""
+def joined_texts(model: PhraseModel, contents: Contents, runner: Runner, style: int) -> Pieces:
+    """The text, with a model's phrases joined."""
     keep_case, (known, arrays) = model._settings["keep_case"], model._compiled
     folding = contents.vocabulary.folding(model._settings["layer"], keep_case)
     keys = model._keys(folding.column)

@@ -12,10 +12,11 @@ from lexbits._options import Listing, Source, flag
 from lexbits.analysis.ranking import hand_over
 from lexbits.analysis.study import open_study
 from lexbits.corpus.reading import is_read
+from lexbits.output.files import TextSink
 from lexbits.output.replacing import check_writable
 from lexbits.phrasing.learning import Connectors, Learning
 from lexbits.phrasing.model import PhraseModel, joined_texts, learnt, tokenizer_of
-from lexbits.phrasing.rewriting import AS_WRITTEN, SPACED
+from lexbits.phrasing.rewriting import AS_WRITTEN, SPACED, as_documents, as_lines
 
 _USUAL = Learning("npmi", None, 2, 5, None)
 
@@ -77,9 +78,14 @@ def phrases(
         if list_phrases:
             return hand_over(iter([model.table]), len(model), study.options)
         texts = joined_texts(model, contents, study.runner, SPACED if tokens else AS_WRITTEN)
+        if isinstance(sink := given.get("sink"), TextSink):
+            sink.write(as_lines(texts, study.options.get("top")))
+            return pl.DataFrame()
         frames = (
             table.rename({"text": "text_metadata"}, strict=False).insert_column(1, text)
-            for table, text in zip(contents.tables(contents.columns), texts, strict=True)
+            for table, text in zip(
+                contents.tables(contents.columns), as_documents(texts), strict=True
+            )
         )
         return hand_over(frames, contents.documents, study.options)
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from lexbits._gaps import GAP_BITS, GAP_MASK, JOINED, LINE, PARAGRAPH
 from lexbits._kernels import kernel
-from lexbits._ranges import expand, offsets_of
+from lexbits._ranges import offsets_of
 from lexbits.corpus.contents import Contents
 from lexbits.corpus.shard import Span, spans_of
 from lexbits.counting.joins import Pass, units_of
@@ -23,6 +23,9 @@ from lexbits.tokenize.kinds import fold
 AS_WRITTEN, SPACED, LISTED = range(3)
 """The text as it was; every token as it is counted, between spaces; or tokens parted by U+001F."""
 
+Pieces = Iterator[tuple[Span, bytes]]
+"""The text of each span, with a NUL before each document."""
+
 _BYTES_A_TOKEN = 80
 
 
@@ -33,8 +36,8 @@ def rewritten(
     passes: Sequence[Pass],
     keep_case: bool,
     style: int,
-) -> Iterator[pl.Series]:
-    """The texts of each shard's documents, given each type's word in the passes' numbering."""
+) -> Pieces:
+    """The text, given each type's word in the passes' numbering."""
     written = contents.vocabulary.table["form"]
     counted = fold(written, keep_case)
     forms = pl.concat([counted if style == SPACED else written, counted])
@@ -43,13 +46,27 @@ def rewritten(
     share = runner.share
     writer = _Writer(share(codes), share(pool), share(offsets), tuple(passes), style)
     spans = spans_of(contents.shards, runner.budget.rows(_BYTES_A_TOKEN))
-    pieces = zip(spans, runner.map(writer, spans, "Writing"), strict=True)
+    return zip(spans, runner.map(writer, spans, "Writing"), strict=True)
+
+
+def as_documents(pieces: Pieces) -> Iterator[pl.Series]:
+    """The texts of each shard's documents."""
     for _, group in groupby(pieces, lambda piece: piece[0].first_document):
-        own, texts = zip(*group, strict=True)
-        filled = np.diff(own[0].shard.load().starts) > 0
-        # Each document that has a token starts with a NUL; the others take the blank before those.
-        parts = pl.Series([b"".join(texts)]).cast(pl.String).str.split("\0")[0]
-        yield parts.gather(np.where(filled, filled.cumsum(), 0)).alias("text")
+        whole = pl.Series([b"".join(text for _, text in group)]).cast(pl.String)
+        yield whole.str.split("\0")[0][1:].alias("text")
+
+
+def as_lines(pieces: Pieces, top: int | None) -> Iterator[bytes]:
+    """The first documents, each followed by a line break. None is ever held whole."""
+    begun = 0
+    for _, piece in pieces:
+        wanted = -1 if top is None else top + 1 - begun
+        parts = piece.split(b"\0", wanted)
+        yield b"\n".join(parts[0 if begun else 1 : None if top is None else wanted])
+        begun += len(parts) - 1
+        if top is not None and begun > top:
+            break
+    yield b"\n" * (top != 0)
 
 
 @dataclass(frozen=True)
@@ -65,13 +82,10 @@ class _Writer:
     def __call__(self, span: Span) -> bytes:
         block = span.shard.load()
         starts = units_of(block, self.codes, self.passes, span.start, span.stop).starts
-        offsets = self.offsets.load()
-        # The shard's own copy of its forms stays in the cache.
-        forms = np.append(block.types, block.types + np.int64(len(offsets) // 2))
-        lengths = offsets[forms + 1] - offsets[forms] - 1
-        pool = self.pool.load()[expand(offsets[forms], lengths)]
-        tables = block.starts, pool, offsets_of(lengths)
-        return _spell(block.tokens, starts, *tables, self.style).tobytes()
+        tables = block.starts, block.types, self.pool.load(), self.offsets.load()
+        text = _spell(block.tokens, starts, *tables, self.style).tobytes()
+        empty_at_the_end = np.count_nonzero(block.starts[:-1] == span.stop)
+        return text + b"\0" * int(empty_at_the_end * (span.stop == len(block.tokens)))
 
 
 @kernel
@@ -79,18 +93,21 @@ def _spell(
     tokens: Tokens,
     starts: Counts,
     documents: Counts,
+    types: Tokens,
     pool: Bytes,
     offsets: Counts,
     style: int,
 ) -> NDArray[np.uint8]:
     in_phrase = (len(offsets) - 1) // 2
-    forms = np.empty(starts[-1] - starts[0], np.int64)
-    room = 0
+    forms = np.empty((starts[-1] - starts[0], 2), np.int64)
+    room = len(documents)
     for unit in range(len(starts) - 1):
+        shift = in_phrase * (starts[unit + 1] - starts[unit] > 1)
         for at in range(starts[unit], starts[unit + 1]):
-            form = (tokens[at] >> GAP_BITS) + in_phrase * (starts[unit + 1] - starts[unit] > 1)
-            forms[at - starts[0]] = form
-            room += offsets[form + 1] - offsets[form] + 2
+            form = np.uint64(types[np.uint32(tokens[at] >> GAP_BITS)] + shift)
+            first, last = offsets[form], offsets[form + np.uint64(1)] - 1
+            forms[at - starts[0], 0], forms[at - starts[0], 1] = first, last
+            room += last - first + 2
     out = np.empty(room, np.uint8)
     size = document = 0
     for unit in range(len(starts) - 1):
@@ -99,7 +116,9 @@ def _spell(
             while documents[document] < at:
                 document += 1
             if documents[document] == at:
-                before, times = 0, 1
+                before, times = 0, 0
+                while documents[document + times] == at:
+                    times += 1
             elif at > starts[unit]:
                 before, times = 95, 1  # _
             elif style == LISTED:
@@ -108,10 +127,10 @@ def _spell(
                 before, times = 10, 1 + (gap == PARAGRAPH)
             else:
                 before, times = 32, int(gap != JOINED or style == SPACED)
-            out[size] = out[size + 1 if times == 2 else size] = before
-            size += times
-            form = forms[at - starts[0]]
-            for byte in range(offsets[form], offsets[form + 1]):
+            for _ in range(times):
+                out[size] = before
+                size += 1
+            for byte in range(forms[at - starts[0], 0], forms[at - starts[0], 1]):
                 out[np.uint64(size)] = pool[np.uint64(byte)]
                 size += 1
     return out[:size]

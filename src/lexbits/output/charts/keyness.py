@@ -37,7 +37,7 @@ def bars(result: pl.DataFrame, top: int = 30) -> Any:
         first = pl.col("group") == groups[0]
         rows = rows.with_columns(bits=pl.when(first).then("bits").otherwise(-pl.col("bits")))
     rows = rows.sort("bits", descending=True).select("term", "group", "bits", "count", "verdict")
-    axis = alt.Axis(labelExpr="format(abs(datum.value), '~g')", tickCount=6)
+    axis = alt.Axis(labelExpr="format(abs(datum.value), '~g')", tickCount=4)
     drawn = (
         chart(rows)
         .mark_bar()
@@ -105,7 +105,7 @@ def _rows(result: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
 def _verdict(rows: pl.DataFrame) -> alt.Opacity:
     present = {name: value for name, value in _VERDICTS.items() if name in rows["verdict"]}
     scale = alt.Scale(domain=list(present), range=list(present.values()))
-    legend = alt.Legend(orient="bottom", symbolFillColor="#444")
+    legend = alt.Legend(orient="bottom", symbolFillColor="#444", symbolStrokeWidth=0)
     return alt.Opacity("verdict:N", scale=scale, title="test by documents", legend=legend)
 
 

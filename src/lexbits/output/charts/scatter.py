@@ -20,7 +20,8 @@ def scatter(rows: pl.DataFrame, top: int, titles: tuple[str, str], **channels: A
     """``term`` at ``x``, on a log scale, and ``y``. The first rows get the labels."""
     rows = rows.filter(pl.col("x") > 0, pl.col("y").is_finite())
     rows = rows.with_columns(labelled(rows["term"]))
-    points = chart(rows.reverse())
+    # Pale points on one spot would add up to a dark one.
+    points = chart(rows.unique(pl.exclude("term"), keep="first", maintain_order=True).reverse())
     xs, ys = rows["x"].to_list(), rows["y"].to_list()
     margin = (max(ys) - min(ys)) / 20 or 1
     domains = (min(xs) / 1.5, max(xs) * 2), (min(ys) - margin, max(ys) + margin)

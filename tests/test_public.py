@@ -1,0 +1,76 @@
+"""What programs may rely on. Add to public.json when the interface grows; never take from it."""
+
+import inspect
+import json
+import typing
+from pathlib import Path
+
+import polars as pl
+
+import lexbits as lb
+import lexbits.sklearn
+from lexbits.cli.app import application
+from lexbits.measures.association import ASSOCIATION
+from lexbits.measures.keyness import KEYNESS
+
+
+def parameters(function):
+    for parameter in inspect.signature(function).parameters.values():
+        if parameter.kind is parameter.VAR_KEYWORD and typing.get_args(parameter.annotation):
+            yield from sorted(typing.get_args(parameter.annotation)[0].__annotations__)
+        else:
+            keyword = "*, " * (parameter.kind is parameter.KEYWORD_ONLY)
+            yield keyword + str(parameter.replace(annotation=parameter.empty))
+
+
+def names():
+    for module in (lb, lb.information, lexbits.sklearn):
+        for name in module.__all__:
+            member, full = getattr(module, name), f"{module.__name__}.{name}"
+            is_call = inspect.isfunction(member) or hasattr(member, "get_params")
+            yield full, list(parameters(member)) if is_call else []
+            if inspect.isclass(member):
+                for inner in sorted({*vars(member), *vars(member).get("__annotations__", ())}):
+                    value = getattr(member, inner, None)
+                    if not inner.startswith("_"):
+                        yield f"{full}.{inner}", [*parameters(value)] if callable(value) else []
+
+
+def options():
+    for name, command in application().commands.items():
+        yield f"lexbits {name}", [spelling for each in command.params for spelling in each.opts]
+    yield "association measures", list(ASSOCIATION.names)
+    yield "keyness measures", list(KEYNESS.names)
+
+
+def columns():
+    corpus = lb.read(pl.DataFrame({"text": ["green tea", "black tea"] * 6, "g": ["x", "y"] * 6}))
+    frames = {
+        "collocations": lb.collocations(corpus),
+        "collocates": lb.collocates(corpus, "tea", left=1, right=1, positions=True),
+        "concordance": lb.concordance(corpus, "tea", show="g", lengths=True),
+        "frequencies": lb.frequencies(corpus, by="g"),
+        "score": lb.score(pl.DataFrame({"count": 1, "count1": 2, "count2": 2, "total": 9})),
+        "explain": lb.explain(corpus, "green", "tea"),
+        "entropy": lb.entropy(corpus),
+        "keywords": lb.keywords(corpus, by="g"),
+        "contrast": lb.contrast(corpus, "green", "black"),
+        "compare": lb.compare(corpus, by="g"),
+        "related": lb.related(corpus, "green"),
+        "discrimination": lb.discrimination([[1, 2], [3, 4]]),
+        "phrases": lb.phrases(corpus),
+        "PhraseModel.table": lb.PhraseModel.learn(corpus).table,
+        "info": lb.info(corpus),
+    }
+    for name, frame in frames.items():
+        yield f"columns of {name}", [f"{column}: {kind}" for column, kind in frame.schema.items()]
+    yield "quantities of explain", frames["explain"]["quantity"].to_list()
+    yield "properties of info", frames["info"]["property"].to_list()
+
+
+def interface():
+    return dict([*names(), *options(), *columns()])
+
+
+def test_the_interface_is_the_pinned_one():
+    assert interface() == json.loads(Path(__file__).with_name("public.json").read_bytes())
