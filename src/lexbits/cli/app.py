@@ -110,6 +110,8 @@ def _run(command: Command, given: dict[str, Any]) -> None:
     except BrokenPipeError:
         # The reader has had enough. Python would complain again as it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
     except LexbitsError as error:
         _fail(str(error))
     except OSError as error:

@@ -4,6 +4,7 @@ import logging
 import re
 import threading
 import unicodedata
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache, partial
 from typing import Any
@@ -118,9 +119,10 @@ def _sudachi() -> Segment:
 
 
 def _jieba() -> Segment:
-    jieba = require("jieba", "jieba", "--tokenizer jieba")
-    jieba.setLogLevel(logging.WARNING)
-    tags = require("jieba.posseg", "jieba", "--tokenizer jieba").dt.word_tag_tab
+    with warnings.catch_warnings(action="ignore"):  # About its own source, on newer Pythons.
+        jieba = require("jieba", "jieba", "--tokenizer jieba")
+        jieba.setLogLevel(logging.WARNING)
+        tags = require("jieba.posseg", "jieba", "--tokenizer jieba").dt.word_tag_tab
 
     @lru_cache(maxsize=1 << 18)
     def tagged(word: str) -> str:

@@ -1,9 +1,11 @@
 import json
 import os
 import shutil
+import signal as signals
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -214,7 +216,10 @@ def test_an_interrupted_run_removes_its_temporary_files(tmp_path, signal):
         "--scratch",
         tmp_path,
     ]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    # A test run in a shell's background would pass on its own deafness to Ctrl-C.
+    listen = partial(signals.signal, signals.SIGINT, signals.SIG_DFL)
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, preexec_fn=listen, **pipes) as process:
         deadline = time.monotonic() + 120
         while not files(tmp_path) and time.monotonic() < deadline:
             process.stdin.write(b"some more words. " * 100_000)
