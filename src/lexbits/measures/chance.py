@@ -18,18 +18,22 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from lexbits._kernels import inline, kernel
+from lexbits._kernels import inline, kernel, prefetch
 from lexbits._ranges import float_sums
 from lexbits.information._stable import Floats
 
 Counts = NDArray[np.int64]
+Ranks = NDArray[np.uint32]
 
 LEVEL: Final = 0.05
 
 _NORMAL_UP_TO: Final = 2.5
 _EXACT_LENGTHS: Final = 64
 _BINS_A_DOUBLING: Final = 8
-_TABULATED: Final = 8  # In documents short enough to bin exactly, smaller counts are binned too.
+_TABULATED: Final = (
+    8  # Documents of one length that have the same smaller count are taken together.
+)
+_AHEAD: Final = 16
 _UNEVEN: Final = 1.5  # How many times as long one side's documents are, on average.
 _SERIES_BELOW: Final = 0.02
 _LOG_UNDERFLOW: Final = -750.0
@@ -43,22 +47,23 @@ class Lengths:
     documents: Floats
     words: Floats
     squares: float
-    exact: int
-    """How many of the first bins hold one length only."""
+    values: Floats
+    """The distinct lengths, in order."""
+
+    bins: Counts
+    """The bin of each of those."""
 
     @classmethod
-    def of(cls, sizes: Counts) -> tuple["Lengths", NDArray[np.int32]]:
-        """The bins, and for each document its length and its bin."""
+    def of(cls, sizes: Counts) -> tuple["Lengths", Ranks]:
+        """The bins, and for each document the place of its length among the values."""
         lengths, of_document, documents = np.unique(sizes, return_inverse=True, return_counts=True)
         ranks = np.arange(len(lengths))
         exact = len(lengths) if len(lengths) <= 2 * _EXACT_LENGTHS else _EXACT_LENGTHS
         coarse = exact + np.floor(np.log2(np.maximum(lengths, 1)) * _BINS_A_DOUBLING)
         _, bins = np.unique(np.where(ranks < exact, ranks, coarse), return_inverse=True)
         words = lengths * documents.astype(np.float64)
-        binned = cls(
-            float_sums(bins, documents), float_sums(bins, words), (words * lengths).sum(), exact
-        )
-        return binned, np.column_stack([sizes, bins[of_document]])
+        sums = float_sums(bins, documents), float_sums(bins, words), (words * lengths).sum()
+        return cls(*sums, lengths.astype(np.float64), bins), of_document.astype(np.uint32)
 
 
 def testable(sizes: Counts, of_document: NDArray[np.int32], groups: int) -> NDArray[np.bool_]:
@@ -79,7 +84,7 @@ def testable(sizes: Counts, of_document: NDArray[np.int32], groups: int) -> NDAr
 
 def p_values(
     lengths: Lengths,
-    of_document: Counts,
+    of_document: Ranks,
     postings: tuple[Counts, NDArray[np.uint32], Counts],
     terms: Counts,
     counts: Floats,
@@ -93,7 +98,8 @@ def p_values(
         lengths.documents,
         lengths.words,
         lengths.squares,
-        lengths.exact,
+        lengths.values,
+        lengths.bins,
         terms,
         counts,
         sizes,
@@ -146,11 +152,12 @@ def _tails(
     offsets: Counts,
     documents: NDArray[np.uint32],
     counts: Counts,
-    of_document: Counts,
+    of_document: Ranks,
     bin_documents: Floats,
     bin_words: Floats,
     squares: float,
-    exact: int,
+    lengths: Floats,
+    bin_of: Counts,
     terms: Counts,
     insides: Floats,
     sizes: Floats,
@@ -162,44 +169,43 @@ def _tails(
         longest = max(longest, offsets[term + 1] - offsets[term])
     # Each distinct r, and how many documents have it.
     r, times = np.empty(longest + bins), np.empty(longest + bins)
-    absent, table = np.empty((bins, 2)), np.zeros((exact, _TABULATED))
+    absent, table = np.empty((bins, 2)), np.zeros(len(lengths) * _TABULATED, np.uint32)
+    cells = np.empty(
+        (longest, 2), np.int64
+    )  # The distinct lengths and counts of a term's documents.
     tails = np.empty(len(terms))
     for row in range(len(terms)):
         start, stop = offsets[terms[row]], offsets[terms[row] + 1]
-        pooled = 0.0
+        pooled = used = 0
         for at in range(start, stop):
-            pooled += counts[at]
+            prefetch(of_document, np.uint64(documents[min(at + _AHEAD, len(documents) - 1)]))
+            rank, count = of_document[documents[np.uint64(at)]], counts[np.uint64(at)]
+            pooled += count
+            cells[np.uint64(used), 0], cells[np.uint64(used), 1] = rank, count
+            cell = np.uint64(rank * _TABULATED + (count if count < _TABULATED else 0))
+            used += table[cell] == 0
+            table[cell] += count < _TABULATED
         rate, share = pooled / total, sizes[row] / total
         u = insides[row] - rate * sizes[row]
         sign = 1.0 if u >= 0 else -1.0
         for each in range(bins):
             absent[each, 0], absent[each, 1] = bin_documents[each], bin_words[each]
-        used, spread, absent_squares = 0, 0.0, squares
-        for at in range(start, stop):
-            length, each = float(of_document[documents[at], 0]), of_document[documents[at], 1]
-            absent[each, 0] -= 1
-            absent[each, 1] -= length
-            absent_squares -= length * length
-            lean = counts[at] - rate * length
-            spread += lean * lean
-            if each < exact and counts[at] < _TABULATED:
-                table[each, counts[at]] += 1
-            else:
-                r[used], times[used] = sign * lean, 1
-                used += 1
+        spread, absent_squares = 0.0, squares
+        for at in range(used):
+            rank, count, alike = cells[at, 0], cells[at, 1], 1.0
+            if count < _TABULATED:
+                alike, table[rank * _TABULATED + count] = table[rank * _TABULATED + count], 0
+            length = lengths[rank]
+            absent[bin_of[rank], 0] -= alike
+            absent[bin_of[rank], 1] -= alike * length
+            absent_squares -= alike * length * length
+            r[at], times[at] = sign * (count - rate * length), alike
+            spread += alike * r[at] * r[at]
         for each in range(bins):
             if absent[each, 0]:
-                r[used], times[used] = (
-                    -sign * rate * absent[each, 1] / absent[each, 0],
-                    absent[each, 0],
-                )
+                r[used] = -sign * rate * absent[each, 1] / absent[each, 0]
+                times[used] = absent[each, 0]
                 used += 1
-            if each < exact and absent[each, 0] < bin_documents[each]:
-                for count in range(1, _TABULATED):
-                    if table[each, count]:
-                        r[used] = sign * (count - rate * bin_words[each] / bin_documents[each])
-                        times[used], table[each, count] = table[each, count], 0
-                        used += 1
         variance = share * (1 - share) * (spread + rate * rate * max(absent_squares, 0.0))
         tails[row] = _tail(r, times, used, share, abs(u), variance, 1e-12 * pooled)
     return tails
