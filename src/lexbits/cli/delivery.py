@@ -5,6 +5,7 @@ import shutil
 import sys
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +49,7 @@ def _write(output: Path | None, format: str, batches: Iterator[pl.DataFrame], to
 
 
 def _show(table: Table, rows: int | None, batches: Iterator[pl.DataFrame], total: int) -> None:
-    frame = _first(batches, rows) if table.pick is None else table.pick(batches, rows)
+    frame = _at_least(rows, batches)[:rows] if table.pick is None else table.pick(batches, rows)
     watched = sys.stdout.isatty()
     width = shutil.get_terminal_size().columns if watched else 80
     colour = watched and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
@@ -62,11 +63,12 @@ def _show(table: Table, rows: int | None, batches: Iterator[pl.DataFrame], total
     print(render_table(frame, total, columns=columns, width=width, colour=colour, dim=dim))
 
 
-def _first(batches: Iterator[pl.DataFrame], rows: int | None) -> pl.DataFrame:
+def _at_least(rows: int | None, batches: Iterator[pl.DataFrame]) -> pl.DataFrame:
+    """The next whole batches that make so many rows, or all that there are."""
     frame = next(batches)
     while (rows is None or frame.height < rows) and (batch := next(batches, None)) is not None:
         frame = pl.concat([frame, batch])
-    return frame[:rows]
+    return frame
 
 
 def _also_draw(
@@ -75,14 +77,11 @@ def _also_draw(
     """Draw the first rows, then hand on all of them without the columns added for the chart."""
     from lexbits.output.charts.saving import save_picture
 
-    first = [next(batches)]
-    while sum(map(len, first)) <= _ROWS_CHARTED and (batch := next(batches, None)) is not None:
-        first.append(batch)
-    frame = pl.concat(first)
+    frame = _at_least(_ROWS_CHARTED + 1, batches)
     if frame.height > _ROWS_CHARTED:
         note(f"The chart is of the first {_ROWS_CHARTED:,} rows.")
     if frame.is_empty():
         note(f"There is nothing to draw, so {picture} is not written.")
     else:
         save_picture(lexbits.plot(frame.head(_ROWS_CHARTED)), picture)
-    sink((batch.select(columns) for part in (first, batches) for batch in part), total)
+    sink((batch.select(columns) for batch in chain([frame], batches)), total)

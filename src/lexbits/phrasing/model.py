@@ -112,7 +112,7 @@ class PhraseModel:
 
         It reads a few megabytes ahead, so the texts may be endless. ``tokens`` is as in `phrases`.
         """
-        if isinstance(texts, str | bytes | PathLike | pl.DataFrame) or hasattr(texts, "columns"):
+        if isinstance(texts, str | bytes | PathLike) or hasattr(texts, "columns"):
             raise InputError(
                 "apply takes texts or lists of tokens; put a single text in a list. For a file or "
                 "a table, use lexbits.phrases(source, model=model)."

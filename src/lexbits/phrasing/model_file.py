@@ -65,9 +65,8 @@ def _phrase(row: Any) -> Phrase:
     sound = all(isinstance(p, list) and all(isinstance(w, str) and w for w in p) for p in parts)
     if not (sound and left and right and len(connectors) <= MOST_CONNECTORS):
         raise ValueError(f"{row} needs lists of words, and {MOST_CONNECTORS} connectors at most")
-    "".join(
-        left + connectors + right
-    ).encode()  # JSON can spell a lone surrogate, which is no text.
+    # JSON can spell a lone surrogate, which is no text.
+    "".join(left + connectors + right).encode()
     return Phrase(
         tuple(left), tuple(connectors), tuple(right), int(row["count"]), float(row["score"])
     )

@@ -68,14 +68,7 @@ def frequency_list(source: Any, reading: Reading) -> FrequencyList | None:
         return None
     omissions = Omissions(skip_bad=False)
     (file,) = find_files(source, omissions)[:1]
-    try:
-        return _from_file(file, reading, omissions)
-    except _NotAList:
-        return None
-
-
-class _NotAList(Exception):
-    """The start of a file is not that of a list, or cannot be read as one."""
+    return _from_file(file, reading, omissions)
 
 
 def _from_file(file: File, reading: Reading, omissions: Omissions) -> FrequencyList | None:
@@ -97,7 +90,7 @@ def _from_file(file: File, reading: Reading, omissions: Omissions) -> FrequencyL
     try:
         first = next(parts, [])
     except (InputError, csv.Error):
-        raise _NotAList from None
+        return None  # It may still be a corpus, whose reader will name any fault.
     return _from_rows(file.name, chain([first], parts), totals[0] if totals else None)
 
 

@@ -13,7 +13,6 @@ from lexbits.output.cells import crop, printable
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
 SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down"]
 GREY = "#BBBBBB"
-LEVEL = 0.05
 
 _LABEL_CELLS = 30
 
