@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo setup test lint wheel docs fuzz
+.PHONY: demo setup test lint wheel docs pin fuzz
 
 demo: $(VENV)/.core
 	@$(BIN)/lexbits collocations sample:python
@@ -30,6 +30,9 @@ fuzz: setup
 
 docs: setup
 	$(BIN)/python -m tools.reference
+
+pin: setup
+	$(BIN)/python -m tests.test_public
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)

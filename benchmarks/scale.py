@@ -35,7 +35,6 @@ def _index(folder: Path, repeats: int) -> list[str]:
     index = folder / "index"
     run((*LEXBITS, "index", corpus("small"), "-o", index))  # Compiles.
     built = run((*LEXBITS, "index", corpus("synthetic-100m"), "--split", "lines", "-o", index))
-    facts = dict(lb.info(index).rows())
     node = lb.frequencies(index, top=_NODE_RANK)["term"][-1]
     # Each question opens the index afresh, so it pays for the checksums too.
     questions: dict[str, tuple[Callable[[], object], float]] = {
@@ -47,7 +46,6 @@ def _index(folder: Path, repeats: int) -> list[str]:
     }
     rows = [
         at_most("index 100 M words", built.seconds, 20, "s"),
-        at_most("size on disk", int(facts["bytes"]) / int(facts["tokens"]), 6, "bytes a token"),
         *(
             at_most(f"{name}, in Python", in_turns({name: question}, repeats)[name], target, "s")
             for name, (question, target) in questions.items()

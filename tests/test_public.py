@@ -1,4 +1,4 @@
-"""What programs may rely on. Add to public.json when the interface grows; never take from it."""
+"""What programs may rely on. public.json pins it, and no file of a release is ever changed."""
 
 import inspect
 import json
@@ -72,5 +72,25 @@ def interface():
     return dict([*names(), *options(), *columns()])
 
 
+def pinned(name):
+    return json.loads(Path(__file__).with_name(name).read_bytes())
+
+
 def test_the_interface_is_the_pinned_one():
-    assert interface() == json.loads(Path(__file__).with_name("public.json").read_bytes())
+    assert interface() == pinned("public.json"), "Run `make pin`."
+
+
+def test_the_interface_of_1_0_still_stands():
+    now = interface()
+    for name, members in pinned("public-1.0.json").items():
+        assert set(members) <= set(now[name]), name
+        in_order = [m for m in members if name.startswith("columns") or "=" not in m]
+        if name.startswith("columns"):
+            assert now[name][: len(in_order)] == in_order
+        elif name.startswith("lexbits."):
+            assert [m for m in now[name] if m in in_order] == in_order
+
+
+if __name__ == "__main__":
+    lines = (f" {json.dumps(name)}: {json.dumps(members)}" for name, members in interface().items())
+    Path(__file__).with_name("public.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")

@@ -10,7 +10,14 @@ from typing import Any
 
 import lexbits
 import lexbits.sklearn
-from lexbits._options import flag
+from lexbits._options import (
+    FilteringOptions,
+    MatchingOptions,
+    RunningOptions,
+    SourceOptions,
+    WritingOptions,
+    flag,
+)
 from lexbits.cli.command import Parameter
 from lexbits.cli.commands import COMMANDS
 from lexbits.cli.options import SHARED
@@ -79,7 +86,7 @@ def _entry(name: str, member: Any, level: str) -> Iterator[str]:
     rest = inspect.signature(member).parameters.get("options") if is_call else None
     if rest is not None:
         taken = typing.get_args(rest.annotation)[0].__annotations__
-        groups = (title for title, first in _GROUPS.items() if first in taken)
+        groups = (title for title, g in _GROUPS.items() if g.__annotations__.keys() <= {*taken})
         yield f"[Options](#options): {', '.join(groups)}.\n"
     if inspect.isclass(member):
         for inner, value in vars(member).items():
@@ -89,26 +96,32 @@ def _entry(name: str, member: Any, level: str) -> Iterator[str]:
 
 
 _GROUPS = {
-    "running": "jobs",
-    "reading": "split",
-    "matching": "stem",
-    "filtering": "stopwords",
-    "writing": "top",
+    "running": RunningOptions,
+    "reading": SourceOptions,
+    "matching": MatchingOptions,
+    "filtering": FilteringOptions,
+    "writing": WritingOptions,
 }
-_OPTIONS = """## Options
+_IN_PYTHON = {
+    "scheduler": "also a Dask client",
+    "metadata": "also a data frame",
+    "tokenizer": "also a function",
+    "stopwords": "also a list of words",
+    "sink": "[takes the rows in batches](large-corpora.md#a-memory-budget)",
+}
 
-`**options` are the [shared options](commands.md#shared-options) of the command line, in groups:
 
-| group | options |
-|---|---|
-| running | `jobs`, `memory`, `scheduler` (also a Dask client), `scratch`, `quiet` |
-| reading | `text_column`, `sheet`, `split`, `encoding`, `encoding_errors`, `skip_bad`, \
-`metadata` (also a data frame), `remove`, `tokenizer` (also a function), `language`, `where`, \
-`dedupe` |
-| matching | `keep_case`, `stem`, `layer`, `pos` |
-| filtering | `stopwords` (also a list of words), `min_documents` |
-| writing | `top`; `sink`, which [takes the rows in batches](large-corpora.md#a-memory-budget) |
-"""
+def _options() -> Iterator[str]:
+    yield "## Options\n"
+    yield "`**options` are the [shared options](commands.md#shared-options), in groups:\n"
+    yield "| group | options |\n|---|---|"
+    earlier: set[str] = set()
+    for title, group in _GROUPS.items():
+        own = [name for name in group.__annotations__ if name not in earlier]
+        spelt = (f"`{n}` ({_IN_PYTHON[n]})" if n in _IN_PYTHON else f"`{n}`" for n in own)
+        yield f"| {title} | {', '.join(spelt)} |"
+        earlier.update(own)
+    yield ""
 
 
 def _module(module: ModuleType) -> Iterator[str]:
@@ -126,7 +139,7 @@ def api() -> Iterator[str]:
         "Results are Polars data frames. Notes go to the logger `lexbits`, and every error that "
         "is raised on purpose is a `LexbitsError`.\n"
     )
-    yield _OPTIONS
+    yield from _options()
     for module in (lexbits, lexbits.information, lexbits.sklearn):
         yield from _module(module)
 

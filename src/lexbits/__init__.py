@@ -18,27 +18,25 @@ from lexbits._version import VERSION
 
 if TYPE_CHECKING:
     from lexbits import information
-    from lexbits.analysis.collocates import collocates
-    from lexbits.analysis.collocations import collocations
-    from lexbits.analysis.compare import compare
-    from lexbits.analysis.concordance import concordance
-    from lexbits.analysis.contrast import contrast
-    from lexbits.analysis.discrimination import discrimination
-    from lexbits.analysis.entropy import entropy
-    from lexbits.analysis.explain import explain
-    from lexbits.analysis.frequencies import frequencies
-    from lexbits.analysis.info import info
-    from lexbits.analysis.keywords import keywords
-    from lexbits.analysis.ppmi import ppmi_matrix
-    from lexbits.analysis.related import related
-    from lexbits.analysis.score import score
-    from lexbits.corpus.corpus import Corpus
-    from lexbits.corpus.indexing import index
-    from lexbits.corpus.reading import read
+    from lexbits.analysis.association.collocates import collocates
+    from lexbits.analysis.association.collocations import collocations
+    from lexbits.analysis.association.explain import explain
+    from lexbits.analysis.association.ppmi import ppmi_matrix
+    from lexbits.analysis.association.related import related
+    from lexbits.analysis.association.score import score
+    from lexbits.analysis.concordance.concordance import concordance
+    from lexbits.analysis.documents.info import info
+    from lexbits.analysis.frequency.entropy import entropy
+    from lexbits.analysis.frequency.frequencies import frequencies
+    from lexbits.analysis.keywords.compare import compare
+    from lexbits.analysis.keywords.contrast import contrast
+    from lexbits.analysis.keywords.discrimination import discrimination
+    from lexbits.analysis.keywords.keywords import keywords
+    from lexbits.engine.corpus import Corpus, index, read
     from lexbits.output.charts.choice import plot
     from lexbits.phrasing.model import PhraseModel
     from lexbits.phrasing.phrases import phrases
-    from lexbits.reporting.report import report
+    from lexbits.web.report.report import report
 
 __version__ = VERSION
 
@@ -75,27 +73,27 @@ __all__ = [
 
 # Names load on first use, so that `lexbits --help` and `lexbits.information` start quickly.
 _HOMES = {
-    "Corpus": "corpus.corpus",
+    "Corpus": "engine.corpus",
     "PhraseModel": "phrasing.model",
-    "collocates": "analysis.collocates",
-    "collocations": "analysis.collocations",
-    "compare": "analysis.compare",
-    "concordance": "analysis.concordance",
-    "contrast": "analysis.contrast",
-    "discrimination": "analysis.discrimination",
-    "entropy": "analysis.entropy",
-    "explain": "analysis.explain",
-    "frequencies": "analysis.frequencies",
-    "index": "corpus.indexing",
-    "info": "analysis.info",
-    "keywords": "analysis.keywords",
+    "collocates": "analysis.association.collocates",
+    "collocations": "analysis.association.collocations",
+    "compare": "analysis.keywords.compare",
+    "concordance": "analysis.concordance.concordance",
+    "contrast": "analysis.keywords.contrast",
+    "discrimination": "analysis.keywords.discrimination",
+    "entropy": "analysis.frequency.entropy",
+    "explain": "analysis.association.explain",
+    "frequencies": "analysis.frequency.frequencies",
+    "index": "engine.corpus",
+    "info": "analysis.documents.info",
+    "keywords": "analysis.keywords.keywords",
     "phrases": "phrasing.phrases",
     "plot": "output.charts.choice",
-    "ppmi_matrix": "analysis.ppmi",
-    "read": "corpus.reading",
-    "related": "analysis.related",
-    "report": "reporting.report",
-    "score": "analysis.score",
+    "ppmi_matrix": "analysis.association.ppmi",
+    "read": "engine.corpus",
+    "related": "analysis.association.related",
+    "report": "web.report.report",
+    "score": "analysis.association.score",
 }
 
 if not TYPE_CHECKING:

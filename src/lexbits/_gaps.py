@@ -7,7 +7,3 @@ SPACE: Final = 1
 LINE: Final = 2
 SENTENCE: Final = 3  # Given by an annotation. Nothing is counted across this gap or a wider one.
 PARAGRAPH: Final = 4  # A blank line, or the start of a document.
-
-# A token is one uint32: its type's number within the shard, then its gap in the low bits.
-GAP_BITS: Final = 3
-GAP_MASK: Final = 7

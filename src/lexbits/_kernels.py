@@ -15,7 +15,7 @@ from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 from numba.extending import intrinsic
 
-from lexbits._notes import note
+from lexbits._notes import remark
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -68,6 +68,16 @@ def trailing_zeros(typing_context: Any, bits: Any) -> Any:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
+def leading_zeros(typing_context: Any, bits: Any) -> Any:
+    """The zero bits above the highest one of a uint64; 64 if there is none."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctlz(arguments[0], cgutils.false_bit)
+
+    return types.int64(types.uint64), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
 def prefetch(typing_context: Any, array: Any, at: Any) -> Any:
     """Start to bring an element of a flat array into the cache."""
 
@@ -92,7 +102,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         module = started.data["dispatcher"].py_func.__module__ or ""
         if not self.said and module.startswith("lexbits."):
             self.said = True
-            note("Compiling for this machine: a few seconds, which later runs of this kind skip.")
+            remark("Compiling for this machine: a few seconds, which later runs of this kind skip.")
 
     def on_end(self, ended: Any) -> None:
         pass

@@ -13,3 +13,6 @@ ARCHIVE_DEPTH: Final = 3
 EXPANSION: Final = 200  # A compressed file may grow this many times, or to the size below.
 EXPANDED_BYTES: Final = 1 << 27
 PASSES: Final = 10
+QUERY_CHARACTERS: Final = 10_000
+QUERY_STATES: Final = 2000  # The tokens of a pattern, with its repetitions written out.
+QUERY_TRANSITIONS: Final = 20_000

@@ -7,16 +7,39 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 
+from lexbits._calls import check_cancelled, current_call
+
 logger = logging.getLogger("lexbits")
 
 _quiet: ContextVar[bool] = ContextVar("quiet", default=False)
+_copies: ContextVar[tuple[list[str], ...]] = ContextVar("copies", default=())
 _SECONDS_BEFORE_A_BAR = 0.7
 
 
 def note(message: str) -> None:
     """Tell the user something about the result, through the ``lexbits`` logger."""
+    for notes in _copies.get():
+        notes.append(message)
+    if (call := current_call()) is not None:
+        call.notes.append(message)
+    remark(message)
+
+
+def remark(message: str) -> None:
+    """Tell the user something about this run, which is no part of the result."""
     if not _quiet.get():
         logger.warning("%s", message)
+
+
+@contextmanager
+def recorded_notes() -> Iterator[list[str]]:
+    """Keep a copy of the notes of a block, to give them again when its result is used again."""
+    notes: list[str] = []
+    token = _copies.set((*_copies.get(), notes))
+    try:
+        yield notes
+    finally:
+        _copies.reset(token)
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
@@ -45,6 +68,9 @@ def progress(description: str, total: int | None) -> Iterator[Callable[[int], No
     def advance(amount: int) -> None:
         nonlocal done, show
         done += amount
+        check_cancelled()
+        if (call := current_call()) is not None and call.on_progress is not None:
+            call.on_progress(description, done, total)
         if show is None and watched and not _quiet.get() and time.monotonic() >= due:
             show = stack.enter_context(_bar(description, total))
         if show is not None:

@@ -1,12 +1,18 @@
-"""The options that several functions share. Each is also a flag: ``keep_case`` is --keep-case."""
+"""The keyword arguments that several functions share, and the checks of an option's value.
+
+Each is also a flag: ``keep_case`` is --keep-case, and a message names it so. The groups here only
+type the public signatures. Inside, options travel as frozen dataclasses that `build` makes.
+"""
 
 import math
 import numbers
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields
 from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, TypeVar, cast
 
 from lexbits._errors import OptionError, unknown
+from lexbits._notes import note
 
 if TYPE_CHECKING:
     import polars as pl
@@ -17,7 +23,7 @@ Source: TypeAlias = Any
 Sink: TypeAlias = "Callable[[Iterator[pl.DataFrame], int], None]"
 
 
-class Running(TypedDict, total=False):
+class RunningOptions(TypedDict, total=False):
     """Where the work runs. None of these changes a result."""
 
     jobs: int | None
@@ -27,7 +33,7 @@ class Running(TypedDict, total=False):
     quiet: bool
 
 
-class Sourcing(Running, total=False):
+class SourceOptions(RunningOptions, total=False):
     """How a source becomes a corpus, and which of its documents are kept."""
 
     text_column: str | None
@@ -44,7 +50,7 @@ class Sourcing(Running, total=False):
     dedupe: bool
 
 
-class Matching(Sourcing, total=False):
+class MatchingOptions(SourceOptions, total=False):
     """Which tokens count as the same word."""
 
     keep_case: bool
@@ -53,24 +59,26 @@ class Matching(Sourcing, total=False):
     pos: str | None
 
 
-class Writing(Matching, total=False):
+class WritingOptions(MatchingOptions, total=False):
     """How many rows are wanted, and who takes them."""
 
     top: int | None
+    offset: int
     sink: "Sink | None"
 
 
-class Filtering(Matching, total=False):
+class FilteringOptions(MatchingOptions, total=False):
     """Which terms are listed."""
 
     stopwords: str | PathLike[str] | Iterable[str] | None
     min_documents: int
 
 
-class Listing(Writing, Filtering, total=False):
+class ListingOptions(WritingOptions, FilteringOptions, total=False):
     """Every shared option."""
 
 
+T = TypeVar("T")
 Group = TypeVar("Group", bound=Mapping[str, object])
 
 
@@ -85,6 +93,18 @@ def pick(options: Mapping[str, object], group: type[Group]) -> Group:
     """The options that belong to a group and are set."""
     names = group.__annotations__
     return cast(Group, {k: v for k, v in options.items() if k in names and v is not None})
+
+
+def build(kind: type[T], options: Mapping[str, object]) -> T:
+    """A dataclass of options, with each field that is set among some keyword arguments."""
+    names = (field.name for field in fields(cast(Any, kind)))
+    return kind(**{name: options[name] for name in names if options.get(name) is not None})
+
+
+def note_unused(reason: str, **given: bool) -> None:
+    """Say that the options that were given have no effect: none may be ignored in silence."""
+    if names := [flag(name) for name, is_given in given.items() if is_given]:
+        note(f"{' and '.join(names)} {'have' if names[1:] else 'has'} no effect {reason}.")
 
 
 def flag(name: str) -> str:

@@ -169,3 +169,27 @@ def test_the_state_of_the_union_reads_well_with_no_stop_list(data):
 def test_the_samples_first_screen():
     found = lb.collocations("sample:python", top=20)
     assert {"event loop", "base class", "context manager"} <= set(found["term"])
+
+
+def test_a_phrase_is_counted_per_million_words():
+    texts = ["Yes, of course. No, of course."]
+    for options in ({"size": 2}, {"terms": "of course"}, {"terms": "course"}):
+        assert lb.frequencies(texts, **options)["per_million"][0] == pytest.approx(1e6 / 3)
+
+
+def test_log_dice_never_passes_14():
+    found = lb.collocates(["b b b b a b b b b"], "a", min_count=1, measure="log_dice,dice")
+    assert found["dice", "log_dice"].row(0) == pytest.approx((2 / 9, 14 + math.log2(2 / 9)))
+
+
+def test_the_filters_apply_to_chosen_terms():
+    texts, terms = ["the tea tea", "the cup"], "the,tea,cup,pot"
+
+    def listed(**options):
+        return lb.frequencies(texts, terms=terms, **options)["term"].to_list()
+
+    assert listed() == ["the", "tea", "cup", "pot"]
+    assert (listed(min_count=2), listed(min_documents=2)) == (["the", "tea"], ["the"])
+    assert listed(stopwords="en") == ["tea", "cup", "pot"]
+    with pytest.raises(lb.OptionError, match="--size"):
+        listed(size=2)

@@ -80,7 +80,7 @@ def test_collocates(texts, machine, node, left, right):
         (word, n, inside.total(), elsewhere[word], elsewhere.total()) for word, n in inside.items()
     }
     for word, dice in found["term", "dice"].rows():
-        assert dice == pytest.approx(2 * inside[word] / (hits + elsewhere[word]))
+        assert dice == pytest.approx(2 * min(inside[word], hits) / (hits + elsewhere[word]))
 
 
 @given(plain.documents, plain.machines, st.integers(1, 3), st.booleans())
@@ -99,7 +99,13 @@ def test_frequencies(texts, machine, size, by_group):
         for gram, n in pooled.items():
             gaps = (abs(c[gram] / n - w / sum(words)) for c, w in zip(each, words, strict=True))
             rate = n / pooled.total()
-            row = (n, rate * 1e6, sum(gram in c for c in each), -math.log2(rate), sum(gaps) / 2)
+            row = (
+                n,
+                n * 1e6 / sum(words),
+                sum(gram in c for c in each),
+                -math.log2(rate),
+                sum(gaps) / 2,
+            )
             expected[" ".join(gram), group] = pytest.approx(row, rel=1e-12, abs=1e-12)
     rows = found.rows(named=True)
     assert {(r.pop("term"), r.pop("group", "")): tuple(r.values()) for r in rows} == expected

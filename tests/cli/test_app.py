@@ -135,3 +135,9 @@ def test_a_closed_pipe_is_quiet(tmp_path):
 def test_help_imports_nothing_heavy():
     code = "import sys, lexbits.cli; print({'numpy', 'polars', 'numba', 'rich'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_dispersion_chart_is_of_all_the_hits(cli, tmp_path):
+    out = cli("concordance", "a.txt", "tea", "--top", 5, "--plot", "a.svg", "--format", "json")[1]
+    assert len(json.loads(out)) == 5
+    assert "12 hits" in (tmp_path / "a.svg").read_text("utf-8")

@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 from pytest import approx
 
-from lexbits.measures import chance
+from lexbits.inference import saddlepoint
 from lexbits.measures.keyness import KEYNESS, Marks
 
 
@@ -84,5 +84,5 @@ def test_p_is_the_tail_of_the_stated_model(share, boost):
     holders = np.flatnonzero(counts)
     postings = np.array([0, len(holders)]), holders.astype(np.uint32), counts[holders]
     totals = (np.array([float(values[inside].sum())]) for values in (counts, sizes))
-    (p,) = chance.p_values(*chance.Lengths.of(sizes), postings, np.array([0]), *totals, 2)
+    (p,) = saddlepoint.p_values(*saddlepoint.Lengths.of(sizes), postings, np.array([0]), *totals, 2)
     assert p == approx(2 * tail, rel=0.2, abs=0)

@@ -93,5 +93,6 @@ def test_matches_line_up_and_lines_fit(rows, width):
     lines = text.split("\n")
     starts = [cell_len(line.partition("§")[0]) for line in lines if "§" in line]
     assert starts == starts[:1] * len(rows)
+    assert "match" not in lines[0] or cell_len(lines[0].partition("match")[0]) == starts[0]
     assert max(map(cell_len, lines)) <= width
     assert not {"\x1b", "\u202e"} & set(text)

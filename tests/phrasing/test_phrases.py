@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import lexbits as lb
-from lexbits.output.files import TextSink
+from lexbits.analysis.result import answer
+from lexbits.output.files import write_plain
 from tests import plain
 
 FILLER = ["we saw it", "they did so", "you and me"] * 9
@@ -179,11 +180,15 @@ def test_the_state_of_the_union(data):
     assert not terms & {"we must", "of the", "has been", "the united"}
 
 
-@given(plain.documents, plain.machines, st.sampled_from([None, 0, 1, 3]))
-def test_plain_text_is_the_frames_text(tmp_path, texts, machine, top):
-    texts, options = ["", *texts, "", ""], {"min_count": 1, "top": top, "quiet": True}
+@given(plain.documents, plain.machines, st.sampled_from([None, 0, 1, 3]), st.integers(0, 9))
+def test_plain_text_is_the_frames_text(tmp_path, texts, machine, top, offset):
+    texts, options = (
+        ["", *texts, "", ""],
+        {"min_count": 1, "top": top, "offset": offset, "quiet": True},
+    )
     with pytest.MonkeyPatch.context() as patch:
         plain.use_machine(patch, machine)
-        lb.phrases(texts, sink=TextSink(tmp_path / "a.txt"), **options)
+        with answer(lb.phrases, texts, **options) as result:
+            write_plain(result.text, tmp_path / "a.txt")
     expected = "".join(f"{text}\n" for text in lb.phrases(texts, **options)["text"])
     assert (tmp_path / "a.txt").read_bytes().decode() == expected

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexbits as lb
-from tests.readers.test_annotated import TREEBANK, VERTICAL
-from tests.readers.test_archives import FILES, tarred, zipped
-from tests.readers.test_markup import TEI, pdf
-from tests.readers.test_sheets_and_json import workbook
+from tests.readers.annotated.test_annotated import TREEBANK, VERTICAL
+from tests.readers.streams.test_archives import FILES, tarred, zipped
+from tests.readers.tables.test_sheets_and_json import workbook
+from tests.readers.text.test_markup import TEI, pdf
 
 ROWS = '{"text": "a b", "n": 1}\n{"text": ["c", "d"], "n": {"x": null}}\n'
 SOUND = {

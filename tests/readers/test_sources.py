@@ -6,8 +6,8 @@ import pytest
 
 from lexbits._errors import InputError, OptionError
 from lexbits.readers import Reading, read_batches, read_table
-from lexbits.readers.packing import WHOLE_BYTES
-from lexbits.readers.stream import BLOCK_BYTES
+from lexbits.readers.batching import WHOLE_BYTES
+from lexbits.readers.streams.stream import BLOCK_BYTES
 
 
 @pytest.mark.parametrize("size", [1, 20, 1 << 22])

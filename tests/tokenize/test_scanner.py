@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lexbits._gaps import GAP_BITS, GAP_MASK, JOINED, LINE, PARAGRAPH, SPACE
+from lexbits._gaps import JOINED, LINE, PARAGRAPH, SPACE
 from lexbits.tokenize import rules, scanner
 from lexbits.tokenize.encoding import encode_text
 from lexbits.tokenize.interner import Interner
@@ -38,7 +38,7 @@ def by_kernel(documents, code):
     encoded = encode_text("".join(text + "\0" for text in documents).encode(), len(documents), code)
     types = encoded.types.decode().split("\0")
     assert len(set(types)) == len(types)
-    tokens = [(types[token >> GAP_BITS], token & GAP_MASK) for token in encoded.tokens.tolist()]
+    tokens = [(types[n], gap) for n, gap in zip(encoded.ids, encoded.gaps.tolist(), strict=True)]
     return [tokens[a:b] for a, b in zip(encoded.starts[:-1], encoded.starts[1:], strict=True)]
 
 

@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -13,9 +13,10 @@ import polars as pl
 
 import lexbits
 from lexbits._notes import note
-from lexbits._options import Sink
+from lexbits._options import build
+from lexbits.analysis.result import Page, Result, answer
 from lexbits.cli.command import Command, Table
-from lexbits.output.files import TEXT, TextSink, choose_format, write
+from lexbits.output.files import TEXT, choose_format, write, write_plain
 from lexbits.output.terminal import render_concordance, render_table
 
 _ROWS_CHARTED = 200_000
@@ -26,26 +27,33 @@ def deliver(command: Command, given: dict[str, Any]) -> None:
     output, picture = given.pop("output", None), given.pop("plot", None)
     table = command.table if isinstance(command.table, Table) else command.table(given)
     format = choose_format(output, given.pop("format", None), table.plain)
-    sink: Any = TextSink(output) if format == TEXT else partial(_write, output, format)
-    if format == "table":
-        rows = given.get("top", table.rows)
-        sink = partial(_show, table, rows)
-        if table.pick is not None and (rows is None or rows >= 0):
-            given.pop("top", None)
-        elif picture is None:
-            given["top"] = rows
+    page = build(Page, given)
+    if format == "table" and page.top is None:
+        page = replace(page, top=table.rows)
+    hidden: list[str] = []
     if picture is not None:
         from lexbits.output.charts.saving import check_picture
 
         check_picture(picture)
-        added = [pattern for option, pattern in command.charted.items() if option not in given]
+        hidden = [pattern for option, pattern in command.charted.items() if option not in given]
         given |= dict.fromkeys(command.charted, True)
-        sink = partial(_also_draw, picture, pl.exclude(added), sink)
-    getattr(lexbits, command.name)(**given, sink=sink)
+    # A dispersion chart is of all the hits, and some tables choose from all the rows.
+    if (format == "table" and table.pick is not None) or (picture is not None and table.lines):
+        given.pop("top", None)
+    elif picture is None:
+        given["top"] = page.top
 
-
-def _write(output: Path | None, format: str, batches: Iterator[pl.DataFrame], total: int) -> None:
-    write(batches, output, format)
+    with answer(getattr(lexbits, command.name), **given) as result:
+        batches = result.batches
+        if picture is not None:
+            batches = (batch.select(pl.exclude(hidden)) for batch in _drawn(picture, batches))
+        if format == TEXT:
+            write_plain(result.text or (), output)
+        elif format == "table":
+            _show(table, page.top, batches, result.total)
+        else:
+            rest = max(result.total - page.offset, 0)
+            write(Result.streaming(batches, rest, Page(top=page.top)).batches, output, format)
 
 
 def _show(table: Table, rows: int | None, batches: Iterator[pl.DataFrame], total: int) -> None:
@@ -71,10 +79,8 @@ def _at_least(rows: int | None, batches: Iterator[pl.DataFrame]) -> pl.DataFrame
     return frame
 
 
-def _also_draw(
-    picture: Path, columns: pl.Expr, sink: Sink, batches: Iterator[pl.DataFrame], total: int
-) -> None:
-    """Draw the first rows, then hand on all of them without the columns added for the chart."""
+def _drawn(picture: Path, batches: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """Draw the first rows, and give back all of them."""
     from lexbits.output.charts.saving import save_picture
 
     frame = _at_least(_ROWS_CHARTED + 1, batches)
@@ -84,4 +90,4 @@ def _also_draw(
         note(f"There is nothing to draw, so {picture} is not written.")
     else:
         save_picture(lexbits.plot(frame.head(_ROWS_CHARTED)), picture)
-    sink((batch.select(columns) for batch in chain([frame], batches)), total)
+    return chain([frame], batches)

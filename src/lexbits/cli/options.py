@@ -71,6 +71,7 @@ SHARED = {
         Parameter("quiet", "No notes and no progress.", bool),
         Parameter("plot", "Also draw a chart: .svg, .png, .pdf or .html.", Path, "FILE"),
         Parameter("top", "Only the first rows.", int, "N"),
+        Parameter("offset", "Skip so many rows first.", int, "N", 0),
         Parameter("format", "table, csv, tsv or json.", str, "NAME"),
         Parameter(
             "output", "Write to .csv, .tsv, .json, .parquet or .xlsx.", Path, "FILE", short="-o"

@@ -1,56 +1,89 @@
 """The words that one query sees: the vocabulary under its case, layer, stems and tags."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import cached_property
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from lexbits._errors import OptionError, unknown
-from lexbits._options import Matching, one_of
-from lexbits.corpus.stemming import Stems
+from lexbits._kernels import kernel
+from lexbits._lazy import lazy
+from lexbits._options import flag, one_of
+from lexbits.corpus.contents import Contents
+from lexbits.corpus.stemming import Stems, stems_of
+from lexbits.corpus.type_counts import type_counts
 from lexbits.corpus.vocabulary import Vocabulary
+from lexbits.runtime.runner import Runner
+from lexbits.runtime.store import Held
 from lexbits.tokenize.kinds import fold
 
 
 @dataclass(frozen=True)
+class Matching:
+    """Which tokens count as the same word."""
+
+    keep_case: bool = False
+    stem: str | None = None
+    layer: str = "word"
+    pos: str | None = None
+
+    def __post_init__(self) -> None:
+        one_of("layer", self.layer, ("word", "lemma"))
+        for name in ("stem", "pos"):
+            if not isinstance(getattr(self, name), str | None):
+                raise OptionError(f"{flag(name)} takes a string, not {getattr(self, name)!r}.")
+
+
+@dataclass(frozen=True, eq=False)
 class Lexicon:
     """Words are numbered in sorted order. With stems, the commonest form stands for its group."""
 
     vocabulary: Vocabulary
-    keep_case: bool
+    matching: Matching
     words: pl.Series
     forms: NDArray[np.int32]
     """For each type, its word before stemming, or its kind if it is no word."""
     stems: Stems | None
     tags: tuple[NDArray[np.bool_], ...]
     """For each place in the ``pos`` pattern, the types that fit it."""
-    is_usual: bool
-    """Whether no option has changed what a word is."""
 
     @classmethod
-    def of(
-        cls, vocabulary: Vocabulary, options: Matching, counts: Callable[[], NDArray[np.int64]]
-    ) -> "Lexicon":
-        """The lexicon for some options; ``counts`` gives each type's, should stems need them."""
-        keep_case = bool(options.get("keep_case"))
-        layer = one_of("layer", options.get("layer", "word"), ("word", "lemma"))
-        folding = vocabulary.folding(layer, keep_case)
-        words, forms = folding.column, folding.codes.load()
-        stem, pos = options.get("stem"), options.get("pos")
-        stems = Stems(stem, words, _sum_by_word(forms, counts(), len(words))) if stem else None
-        usual = layer == "word" and not (keep_case or stem or pos)
-        return cls(vocabulary, keep_case, words, forms, stems, _tags(vocabulary, pos or ""), usual)
+    def of(cls, contents: Contents, matching: Matching, runner: Runner) -> "Lexicon":
+        """The lexicon of a corpus under some options. Later calls find it ready."""
+        vocabulary, stem = contents.vocabulary, matching.stem
+
+        def make() -> Lexicon:
+            folding = vocabulary.folding(matching.layer, bool(matching.keep_case))
+            words, forms, stems = folding.column, folding.codes.load(), None
+            if stem:
+                key = "stems", folding, stem
+                keys = runner.cache.get(key, lambda: stems_of(stem, words), _bytes)
+                counts = _sum_by_word(forms, type_counts(contents, runner), len(words))
+                stems = Stems(stem, keys, counts)
+            return cls(vocabulary, matching, words, forms, stems, _tags(vocabulary, matching.pos))
+
+        # Which form stands for a stem depends on the documents.
+        key = "lexicon", contents if stem else vocabulary, matching
+        return runner.cache.get(key, make, lambda made: made._bytes)
+
+    @property
+    def _bytes(self) -> int:
+        return len(self.forms) * (len(self.tags) + 32 * (self.stems is not None))
+
+    @property
+    def is_usual(self) -> bool:
+        """Whether no option has changed what a word is."""
+        return self.matching == Matching()
 
     @property
     def other(self) -> int:
         """The number for any word whose tag does not fit: it is counted, but never listed."""
         return len(self.words)
 
-    @cached_property
+    @lazy
     def codes(self) -> NDArray[np.int32]:
         """For each type, the word that it counts as, or its kind if it is no word."""
         if self.stems is None:
@@ -70,10 +103,10 @@ class Lexicon:
             return codes
         return np.where((codes < 0) | self.tags[place], codes, np.int32(self.other))
 
-    def per_word(self, type_counts: NDArray[np.int64], place: int | None = 0) -> NDArray[np.int64]:
+    def per_word(self, counts: NDArray[np.int64], place: int | None = 0) -> NDArray[np.int64]:
         """Counts of types as counts of words at a place in the pattern, if any; `other` is last."""
         codes = self.codes if place is None else self.at_place(self.codes, place)
-        return _sum_by_word(codes, type_counts, self.other + 1)
+        return _sum_by_word(codes, counts, self.other + 1)
 
     def check_pattern(self, size: int, what: str) -> None:
         """Refuse a ``pos`` pattern that does not have a tag for each of so many words."""
@@ -85,7 +118,10 @@ class Lexicon:
 
     def fold(self, texts: Iterable[str]) -> pl.Series:
         """Texts in the form in which words are counted."""
-        return fold(pl.Series(list(texts), dtype=pl.String), self.keep_case)
+        return fold(
+            texts if isinstance(texts, pl.Series) else pl.Series(list(texts), dtype=pl.String),
+            self.matching.keep_case,
+        )
 
     def find(self, text: str) -> int | None:
         """The word that a text counts as, if the corpus has it."""
@@ -101,19 +137,32 @@ class Lexicon:
         return pl.select(pl.concat_str(first, *rest, separator=" ")).to_series() if rest else first
 
 
+def _bytes(strings: pl.Series) -> float:
+    return strings.estimated_size() + 16 * len(strings)
+
+
 def _sum_by_word(
     codes: NDArray[np.int32], counts: NDArray[np.int64], size: int
 ) -> NDArray[np.int64]:
-    sums = np.zeros(size + 2, np.int64)  # The two kinds that are no word fall in the last two.
-    np.add.at(sums, codes.astype(np.intp), counts)
-    return sums[:size]
+    sums = np.zeros(size, np.int64)
+    _add_words(sums, Held(codes).load(), Held(counts).load())
+    return sums
 
 
-def _tags(vocabulary: Vocabulary, pattern: str) -> tuple[NDArray[np.bool_], ...]:
-    if not pattern.split():
+@kernel
+def _add_words(
+    sums: NDArray[np.int64], codes: NDArray[np.int32], counts: NDArray[np.int64]
+) -> None:
+    for each in range(len(codes)):
+        if counts[each] and codes[each] >= 0:
+            sums[codes[each]] += counts[each]
+
+
+def _tags(vocabulary: Vocabulary, pattern: str | None) -> tuple[NDArray[np.bool_], ...]:
+    if not pattern or not pattern.split():
         return ()
-    vocabulary.require_annotations("pos", "--pos")
-    tags = vocabulary.table["pos"].fill_null("")
+    vocabulary.require("pos", "--pos")
+    tags = vocabulary.attribute("pos")
     known = tags.unique().sort().to_list()
     places = []
     for place in pattern.split():

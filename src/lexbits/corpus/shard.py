@@ -8,7 +8,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexbits._ranges import offsets_of
-from lexbits.runtime.store import Held, HeldFrame, Stored, StoredFrame
+from lexbits.corpus.tokens import types_of
+from lexbits.runtime.store import Held, Stored, StoredFrame
 
 
 @dataclass(frozen=True)
@@ -16,18 +17,24 @@ class Block:
     """A shard's arrays, ready to read."""
 
     tokens: NDArray[np.uint32]
-    """Each is a place in ``types`` and a gap; see `lexbits._gaps`."""
+    """Each is a place in ``types`` and a gap; see `lexbits.corpus.tokens`."""
     types: NDArray[np.uint32]
     """The vocabulary's number for each of the shard's types. None occurs twice."""
     starts: NDArray[np.int64]
     """The first token of each document, then the number of tokens."""
+    heads: NDArray[np.int32] | None = None
+    """In parsed text, the distance from each token to its head; 0 if it has none."""
+
+    def types_at(self, positions: NDArray[np.int64]) -> NDArray[np.uint32]:
+        """The vocabulary's numbers for the types of some tokens."""
+        return self.types.take(types_of(self.tokens.take(positions)))
 
     def document_at(self, positions: NDArray[np.int64] | int) -> NDArray[np.intp]:
         """The documents that hold these tokens."""
         return np.asarray(np.searchsorted(self.starts, positions, "right") - 1)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Shard:
     """Whole documents, in memory or on disk.
 
@@ -45,15 +52,32 @@ class Shard:
     """After a split, each document's row of the metadata, and its number among that row's parts."""
     kept: NDArray[np.bool_] | None = None
     """Which of the stored documents a filter has left; ``size`` and ``documents`` count those."""
+    heads: Stored | None = None
+    sentences: Stored | None = None
+    """The set of the stored tokens that start a sentence; see `lexbits.corpus.sentences`."""
+    postings: Stored | None = None
+    posting_offsets: Stored | None = None
+    """With ``postings``, where each type occurs; see `lexbits.corpus.postings`."""
+
+    def stored(self) -> Block:
+        """The arrays of all the stored documents, whatever a filter has left. Nothing is copied."""
+        heads = None if self.heads is None else self.heads.load()
+        return Block(self.tokens.load(), self.types.load(), self.starts.load(), heads)
 
     def load(self) -> Block:
         """The arrays of the documents that are kept."""
-        tokens, starts = self.tokens.load(), self.starts.load()
-        if self.kept is not None:
-            lengths = np.diff(starts)
-            tokens = Held(tokens[np.repeat(self.kept, lengths)]).load()
-            starts = Held(offsets_of(lengths[self.kept])).load()
-        return Block(tokens, self.types.load(), starts)
+        block = self.stored()
+        if self.kept is None:
+            return block
+        lengths = np.diff(block.starts)
+        wanted = np.repeat(self.kept, lengths)
+        heads = None if block.heads is None else Held(block.heads[wanted]).load()
+        starts = Held(offsets_of(lengths[self.kept])).load()
+        return Block(Held(block.tokens[wanted]).load(), block.types, starts, heads)
+
+    def among_kept(self, documents: NDArray[np.intp]) -> NDArray[np.intp]:
+        """The numbers that some stored documents have among those that are kept."""
+        return documents if self.kept is None else np.cumsum(self.kept)[documents] - 1
 
     def table(
         self, columns: Sequence[str], documents: NDArray[np.intp] | None = None
@@ -65,18 +89,11 @@ class Shard:
         if self.kept is not None:
             documents = np.flatnonzero(self.kept)[slice(None) if documents is None else documents]
         if self.parts is None:
-            return frame if documents is None else frame[documents]
+            return frame if documents is None else frame.gather(documents)
         rows, numbers = self.parts.load()[slice(None) if documents is None else documents].T
         frame = frame.gather(rows)
         part = pl.Series(numbers).cast(pl.String)
         return frame.with_columns(doc=pl.col("doc") + "#" + part) if "doc" in columns else frame
-
-    def compacted(self, columns: Sequence[str]) -> "Shard":
-        """A copy in memory that holds nothing of the documents left out."""
-        block, table = self.load(), HeldFrame(self.table(columns))
-        return Shard(
-            Held(block.tokens), self.types, Held(block.starts), table, self.size, self.documents
-        )
 
     def select(self, wanted: NDArray[np.bool_]) -> "Shard":
         """The shard with only some of its documents. Nothing is copied."""

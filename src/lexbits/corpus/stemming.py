@@ -22,14 +22,14 @@ def stems_of(language: str, words: pl.Series) -> pl.Series:
 
 
 class Stems:
-    """The groups of a sorted list of words."""
+    """The groups of a sorted list of words, given the stem and the count of each."""
 
-    def __init__(self, language: str, words: pl.Series, counts: NDArray[np.int64]) -> None:
-        self._language, self._stems = language, stems_of(language, words)
+    def __init__(self, language: str, stems: pl.Series, counts: NDArray[np.int64]) -> None:
+        self._language, self._stems = language, stems
         commonest = pl.col("word").sort_by("count", descending=True, maintain_order=True).first()
         frame = pl.DataFrame({"stem": self._stems, "count": counts}).with_row_index("word")
         heads = frame.select(commonest.over("stem")).to_series().to_numpy()
-        self.heads: NDArray[np.uint32] = np.append(heads, np.uint32(len(words)))
+        self.heads: NDArray[np.uint32] = np.append(heads, np.uint32(len(stems)))
         """For each word, the commonest of its group. One more entry maps to itself."""
 
     def of(self, terms: pl.Series) -> pl.Series:

@@ -3,22 +3,26 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lexbits._gaps import GAP_BITS
 from lexbits._kernels import kernel
 from lexbits.corpus.contents import Contents
 from lexbits.corpus.shard import Shard
+from lexbits.corpus.tokens import type_at
 from lexbits.runtime.runner import Runner
 from lexbits.runtime.store import Held
 
 
 def type_counts(contents: Contents, runner: Runner) -> NDArray[np.int64]:
     """The count of each type of the vocabulary."""
-    if "type_counts" not in contents.cache:
+    if contents.counts is not None and contents.is_whole:
+        return contents.counts.load()
+
+    def count() -> NDArray[np.int64]:
         counts = np.zeros(contents.vocabulary.size, np.int64)
         for types, part in runner.map(_count_types, contents.shards, "Counting"):
             counts[types] += part
-        contents.cache["type_counts"] = Held(counts)
-    return contents.cache["type_counts"].load()
+        return Held(counts).load()
+
+    return runner.cache.get(("type counts", contents), count, lambda counts: counts.nbytes)
 
 
 def _count_types(shard: Shard) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
@@ -29,6 +33,6 @@ def _count_types(shard: Shard) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
 @kernel
 def _histogram(tokens: NDArray[np.uint32], size: int) -> NDArray[np.int64]:
     counts = np.zeros(size, np.int64)
-    for token in tokens:
-        counts[np.uint32(token >> GAP_BITS)] += 1
+    for at in range(len(tokens)):
+        counts[type_at(tokens, at)] += 1
     return counts

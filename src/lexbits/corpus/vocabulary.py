@@ -1,19 +1,20 @@
 """The distinct tokens of a corpus, as written."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from lexbits._errors import OptionError
+from lexbits._lazy import lazy
 from lexbits.runtime.store import Held, HeldFrame, Stored, StoredFrame
 from lexbits.tokenize.encoding import FIELD
 from lexbits.tokenize.kinds import PUNCTUATION, WORD, fold, kind_of
+from lexbits.tokenize.tokenizer import Tokenizer
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Folding:
     """Types gathered into words."""
 
@@ -22,46 +23,88 @@ class Folding:
     codes: Stored
     """For each type, its word's number, or its kind if it is no word."""
 
-    @cached_property
+    @lazy
     def column(self) -> pl.Series:
         """The words, read once."""
         return self.words.load()["word"]
 
 
 class Vocabulary:
-    """A type is a form as written, with its lemma and part of speech if it has them."""
+    """A type is a form as written, with whatever attributes its source gave it."""
 
-    def __init__(self, types: StoredFrame, all_words: bool, usual: Folding | None = None) -> None:
+    def __init__(
+        self,
+        types: StoredFrame,
+        tokenizer: Tokenizer,
+        usual: Folding | None = None,
+        is_old: bool = False,
+    ) -> None:
         self.types = types
-        self._all_words = all_words
+        self.is_old = is_old
+        """Whether some types are from index format 1, which kept only ``lemma`` and ``pos``."""
+        self.tokenizer = tokenizer
         self._foldings = {} if usual is None else {("word", False): usual}
+        self._attributes: dict[str, pl.Series] = {}
 
-    @cached_property
+    def with_types(self, types: pl.Series, is_old: bool = False) -> "Vocabulary":
+        """A vocabulary of the same kind, with other types."""
+        frame = HeldFrame(types.to_frame("type"))
+        return Vocabulary(frame, self.tokenizer, is_old=self.is_old or is_old)
+
+    @lazy
     def table(self) -> pl.DataFrame:
-        """A row a type: ``form`` and, if any type is given, ``lemma`` and ``pos``."""
+        """A row a type: ``form`` and, if any type is given, ``lemma``, ``pos`` and ``further``."""
         types = self.types.load()["type"]
         if not types.str.contains(FIELD, literal=True).any():
             return types.to_frame("form")
-        return (
-            types.str.splitn(FIELD, 3)
-            .struct.rename_fields(["form", "lemma", "pos"])
-            .struct.unnest()
-        )
+        names = ["form", "lemma", "pos", "further"]
+        return types.str.splitn(FIELD, 4).struct.rename_fields(names).struct.unnest()
 
     @property
     def size(self) -> int:
         """The number of types."""
         usual = self._foldings.get(("word", False))
-        return self.types.load().height if usual is None else len(usual.codes.load())
+        return self.table.height if usual is None else len(usual.codes.load())
 
-    def require_annotations(self, column: str, option: str) -> None:
-        """Refuse an option that needs ``lemma`` or ``pos``, unless some type has one."""
-        if column not in self.table.columns or not (self.table[column] != "").any():
+    @lazy
+    def attributes(self) -> tuple[str, ...]:
+        """The names of the attributes that some type has. Those that start with _ are our own."""
+        if "lemma" not in self.table.columns:
+            return ("word",)
+        names = ["word", *(name for name in ("lemma", "pos") if (self.table[name] != "").any())]
+        if self.is_old:
+            return tuple(names)
+        shapes = self.table["further"].drop_nulls().str.replace_all(f"=[^{FIELD}]*", "").unique()
+        return (*names, *sorted({name for shape in shapes for name in shape.split(FIELD)}))
+
+    def attribute(self, name: str) -> pl.Series:
+        """Each type's value of one of `attributes`; empty if none, but a lemma is then the form."""
+        if name not in self._attributes:
+            if name in ("word", "pos"):
+                values = self.table["form" if name == "word" else name]
+            elif name == "lemma":
+                lemmas = self.table["lemma"]
+                values = lemmas.zip_with(lemmas.fill_null("") != "", self.table["form"])
+            else:
+                pattern = f"(?:^|{FIELD}){pl.escape_regex(name)}=([^{FIELD}]*)"
+                values = self.table["further"].str.extract(pattern)
+            self._attributes[name] = values.fill_null("").alias(name)
+        return self._attributes[name]
+
+    def require(self, name: str, purpose: str) -> None:
+        """Refuse what needs an attribute that no type has."""
+        if name in self.attributes:
+            return
+        if self.is_old and name not in ("lemma", "pos") and self.attributes[1:]:
             raise OptionError(
-                f"{option} needs annotations that this corpus lacks. Read CoNLL-U or "
-                "vertical files or spaCy documents, or use --tokenizer sudachi or jieba. "
-                "For plain text, --stem LANG groups the forms of a word."
+                f"{purpose} needs the attribute {name}, and this index was made by lexbits 1.0, "
+                "which kept only lemma and pos. Index the text again."
             )
+        raise OptionError(
+            f"{purpose} needs annotations that this corpus lacks. Read CoNLL-U or "
+            "vertical files or spaCy documents, or use --tokenizer sudachi or jieba. "
+            "For plain text, --stem LANG groups the forms of a word."
+        )
 
     def folding(self, layer: str = "word", keep_case: bool = False) -> Folding:
         """The words that a choice of layer and case makes of the types."""
@@ -70,7 +113,7 @@ class Vocabulary:
         return self._foldings[layer, keep_case]
 
     def _kinds(self) -> NDArray[np.int8]:
-        if self._all_words:
+        if self.tokenizer.all_words:
             return np.zeros(self.table.height, np.int8)
         kind = kind_of(pl.col("form"))
         if "lemma" in self.table.columns:
@@ -80,12 +123,9 @@ class Vocabulary:
         return self.table.select(kind.cast(pl.Int8)).to_series().to_numpy()
 
     def _fold(self, layer: str, keep_case: bool) -> Folding:
-        forms = self.table["form"]
-        if layer == "lemma":
-            self.require_annotations("lemma", "--layer lemma")
-            lemmas = self.table["lemma"]
-            forms = lemmas.zip_with(lemmas.fill_null("") != "", forms)
-        folded = fold(forms, keep_case)
+        if layer != "word":
+            self.require(layer, f"--layer {layer}")
+        folded = fold(self.attribute(layer), keep_case)
         codes = self._kinds().astype(np.int32)
         codes[(folded == "").to_numpy()] = PUNCTUATION
         of_words = np.flatnonzero(codes == WORD).astype(np.uint32)

@@ -1,1 +1,1 @@
-"""Exact counts: a function of one span of a shard, and a merge."""
+"""Exact counts: tasks that each find some slots, and a merge."""

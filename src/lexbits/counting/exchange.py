@@ -47,9 +47,9 @@ class Partition:
         return rows
 
 
-def bits_for(rows: int, rows_a_task: int) -> int:
+def bits_for(tasks: int) -> int:
     """Enough buckets that several fit in a task, however they turn out."""
-    return min(max((2 * rows // rows_a_task).bit_length(), 8), 16)
+    return min(max((2 * tasks).bit_length(), 8), 16)
 
 
 def rebucket(rows: Rows, width: int) -> tuple[Rows, Offsets]:

@@ -1,7 +1,7 @@
-"""Counting the terms in any kind of slot: each span on its own, then partition by partition."""
+"""Counting the terms in any kind of slot: each task's on their own, then partition by partition."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 
 from lexbits.corpus.contents import Contents
 from lexbits.corpus.lexicon import Lexicon
-from lexbits.corpus.shard import Span, spans_of
 from lexbits.counting import exchange
 from lexbits.counting.exchange import Partition, Piece
 from lexbits.counting.grouping import add_at, counted_rows, group, scatter
-from lexbits.counting.slots import Counts, Slots
+from lexbits.counting.slots import Counts, Slots, Task
 from lexbits.counting.terms import Layout, Terms
 from lexbits.runtime.runner import Runner
 from lexbits.runtime.store import Store, Stored
@@ -26,7 +25,7 @@ _SHARE_OF_MEMORY = 0.12
 
 @dataclass(frozen=True)
 class Tally:
-    """Counted spans, waiting to be merged."""
+    """Counted tasks, waiting to be merged."""
 
     runner: Runner
     layout: Layout
@@ -79,15 +78,14 @@ def tally(
     heads = None if lexicon.stems is None else runner.share(lexicon.stems.heads)
     layout = Layout(slots.size if places is None else len(places), heads is not None, by_document)
     rows = runner.budget.rows(layout.working_bytes)
-    bits = bits or exchange.bits_for(contents.size * slots.most_a_token, rows)
-    spans = spans_of(contents.shards, max(rows // slots.most_a_token, 1))
+    tasks = [
+        (task, copy * contents.documents)
+        for copy, each in enumerate((slots, *others))
+        for task in each.tasks(contents, rows)
+    ]
+    bits = bits or exchange.bits_for(len(tasks))
     store = runner.store(_SHARE_OF_MEMORY)
     work = partial(_count, layout, places, heads, bits, store)
-    tasks = [
-        (each, replace(span, first_document=span.first_document + copy * contents.documents))
-        for copy, each in enumerate((slots, *others))
-        for span in spans
-    ]
 
     pieces, total = [], 0
     tallies = np.zeros((2, len(lexicon.forms)), np.int64)
@@ -103,15 +101,15 @@ def tally(
 
 def document_sizes(contents: Contents, runner: Runner, slots: Slots) -> Counts:
     """The number of slots in each document."""
-    spans = spans_of(contents.shards, max(runner.budget.rows(40) // slots.most_a_token, 1))
     sizes = np.zeros(contents.documents, np.int64)
-    for span, part in zip(spans, runner.map(partial(_sizes, slots), spans), strict=True):
-        sizes[span.first_document : span.first_document + len(part)] += part
+    for first, part in runner.map(_sizes, slots.tasks(contents, runner.budget.rows(40))):
+        sizes[first : first + len(part)] += part
     return sizes
 
 
-def _sizes(slots: Slots, span: Span) -> Counts:
-    return np.bincount(slots.find(span.shard.load(), span.start, span.stop).rows[:, -1])
+def _sizes(task: Task) -> tuple[int, Counts]:
+    found = task()
+    return found.first_document, np.bincount(found.rows[:, -1])
 
 
 @dataclass(frozen=True)
@@ -130,17 +128,10 @@ def _count(
     heads: Stored | None,
     bits: int,
     store: Store,
-    task: tuple[Slots, Span],
+    task: tuple[Task, int],
 ) -> _Counted:
-    slots, span = task
-    block = span.shard.load()
-    found = slots.find(block, span.start, span.stop)
-    rows, types, tallies = found.rows, block.types, found.tallies
-    if found.tallied is not None:
-        types = types[found.tallied]
-    elif span.stop - span.start < len(types):  # A small part of a huge document.
-        used = np.flatnonzero(tallies.any(axis=0))
-        types, tallies = types[used], tallies[:, used]
+    found = task[0]()
+    rows, first_document = found.rows, found.first_document + task[1]
     if places is not None:
         rows = rows.take([*places, -1], axis=1)
     if heads is not None:
@@ -151,9 +142,9 @@ def _count(
     numbers, firsts = group(rows, layout.columns - 1, offsets)
     distinct = counted_rows(rows, numbers, firsts, layout.columns - 1)
     if layout.by_document:
-        distinct[:, -2] += span.first_document
+        distinct[:, -2] += first_document
     piece = Piece(store.keep(distinct), np.searchsorted(firsts, offsets).astype(np.uint32))
-    return _Counted(piece, len(rows), types, tallies, span.first_document, sizes)
+    return _Counted(piece, len(rows), found.types, found.tallies, first_document, sizes)
 
 
 def _merge(layout: Layout, function: Callable[[Terms], R], partition: Partition) -> R:

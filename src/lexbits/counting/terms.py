@@ -1,12 +1,12 @@
 """A partition's terms, with their complete counts."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexbits._kernels import kernel
+from lexbits._lazy import lazy
 from lexbits._ranges import offsets_of
 from lexbits.counting.exchange import rebucket
 from lexbits.counting.grouping import Offsets, Rows, group, sum_by
@@ -43,6 +43,11 @@ class Postings:
     offsets: Offsets
     documents: NDArray[np.uint32]
     counts: Counts
+
+    @classmethod
+    def of_one(cls, documents: Counts, counts: Counts) -> "Postings":
+        """The postings of a single term."""
+        return cls(np.array([0, len(documents)]), documents.astype(np.uint32), counts)
 
     @property
     def lengths(self) -> Counts:
@@ -82,7 +87,7 @@ class Terms:
         room = offsets_of(np.bincount(self._terms, minlength=len(places))[chosen])
         return Postings(*_postings(self._rows, self._terms, places, room))
 
-    @cached_property
+    @lazy
     def _commonest(self) -> Rows:
         """For each term, a row that holds its commonest form; of equals, the first in order."""
         size = self._layout.size

@@ -264,14 +264,14 @@ def fisher(pairs: Pairs) -> Floats:
 def dice(pairs: Pairs) -> Floats:
     """The share of the two words' occurrences that are in the pair.
 
-    Formula: 2O/(f₁ + f₂). For collocates, f₁ is the node's own frequency.
+    Formula: 2O/(f₁ + f₂). For collocates, f₁ is the node's own frequency, and O is at most that.
     Unit: none.
-    Range: 0 to 1; for collocates up to 2, since one window can hold a collocate many times.
+    Range: 0 to 1.
     At zero: 0 at O = 0; undefined if both marginals are 0.
     Source: Dice 1945; for collocations, Smadja, McKeown and Hatzivassiloglou 1996.
     Other tools: for collocates, UCS takes the number of positions in the windows as f₁.
     """
-    return 2 * pairs.count / (pairs.node_count + pairs.count2)
+    return 2 * pairs.shared / (pairs.node_count + pairs.count2)
 
 
 @ASSOCIATION.measure(unit="bits")
@@ -280,13 +280,13 @@ def log_dice(pairs: Pairs) -> Floats:
 
     Formula: 14 + log dice.
     Unit: bits.
-    Range: −∞ to 14; for collocates up to 15.
+    Range: −∞ to 14.
     At zero: −∞ at O = 0; undefined if both marginals are 0.
     Source: Rychlý 2008.
     Other tools: RKorAPClient multiplies f₁ by the size of the window.
     """
     # With the 14 inside the logarithm, scores near 0 keep their digits.
-    return -_surprisal(2**14 * 2 * pairs.count, pairs.node_count + pairs.count2)
+    return -_surprisal(2**14 * 2 * pairs.shared, pairs.node_count + pairs.count2)
 
 
 @ASSOCIATION.measure(unit="bits")

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexbits._errors import OptionError, listing
+from lexbits._lazy import lazy
 from lexbits._options import one_of, real_number
 from lexbits._ranges import float_sums
 from lexbits.information._stable import (
@@ -115,13 +115,13 @@ class Discrimination:
         """The sum over each term's cells."""
         return float_sums(self.term, values, len(self.starts))
 
-    @cached_property
+    @lazy
     def support(self) -> Floats:
         """ifdⁱ(t) of each cell, in bits. Under ``kl`` the second side has none, and gets 0."""
         bits = x_log_ratio(self.share, self._against, self._difference) / LN2
         return np.where(self.scheme.residual_weights[self.group] > 0, bits, 0.0) + 0.0
 
-    @cached_property
+    @lazy
     @np.errstate(all="ignore")
     def residual(self) -> Floats:
         """ifd(t) of each term, summed from parts that cannot cancel."""
@@ -142,13 +142,13 @@ class Discrimination:
             return float(self.residual.sum())
         return float(deviance(self.share, self._against, self._difference)[::2].sum()) / LN2
 
-    @cached_property
+    @lazy
     def strongest(self) -> NDArray[np.bool_]:
         """The cells of the strongest support category: positive support rises with the share."""
         greatest = np.maximum.reduceat(self.share, self.starts)[self.term]
         return np.asarray((self.share == greatest) & (self.support > 0))
 
-    @cached_property
+    @lazy
     def factor(self) -> Floats:
         """log(Pᵢ/P) of each cell, where P is the share in the other groups together."""
         return log_ratio(self.share, *self._other_side()) / LN2 + 0.0
@@ -158,7 +158,7 @@ class Discrimination:
         weights = self.scheme.residual_weights[self.group]
         return self.by_term(np.where(weights > 0, values, 0) * weights)
 
-    @cached_property
+    @lazy
     def _absent_prior(self) -> Floats:
         missing = np.diff(self.starts, append=len(self.term)) < len(self._sizes)
         return np.where(missing, 1 - self.by_term(self.scheme.priors[self.group]), 0.0)

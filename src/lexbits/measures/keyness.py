@@ -5,10 +5,10 @@ base 2. Heavy libraries are imported by the measures that need them.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from lexbits._lazy import lazy
 from lexbits.information import _stable
 from lexbits.information._stable import LN2, Floats, cross_difference, deviance
 from lexbits.measures import association
@@ -29,7 +29,7 @@ class Marks:
     relatedness: Floats
     residual_relatedness: Floats
 
-    @cached_property
+    @lazy
     def pairs(self) -> Pairs:
         """The same 2×2 table, with the group for one word and the term for the other."""
         pooled, total = self.count + self.count_rest, self.size + self.size_rest

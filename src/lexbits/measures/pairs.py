@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lexbits._errors import InputError
+from lexbits._lazy import lazy
 from lexbits.information._stable import Floats, cross_difference, deviance
 
 _SIGNATURE: Final = ("count", "count1", "count2", "total")
@@ -48,29 +48,34 @@ class Pairs:
             object.__setattr__(self, name, column)
         object.__setattr__(self, "tests", tests)
 
-    @cached_property
+    @lazy
     def expected(self) -> Floats:
         """E = f₁f₂/N, the count if the words were independent."""
         with np.errstate(all="ignore"):
             return self.count1 * self.count2 / self.total
 
-    @cached_property
+    @property
+    def shared(self) -> Floats:
+        """The count for Dice's coefficient. One window may hold a collocate many times."""
+        return np.minimum(self.count, self.node_count)
+
+    @lazy
     def determinant(self) -> Floats:
         """O·N − f₁·f₂, which is N·(O − E), free of the rounding of E."""
         return cross_difference(self.count, self.total, self.count1, self.count2)
 
-    @cached_property
+    @lazy
     def cells(self) -> tuple[Floats, Floats, Floats, Floats]:
         """How often there are both words, only the first, only the second, and neither."""
         neither = self.total - self.count1 - self.count2 + self.count
         return self.count, self.count1 - self.count, self.count2 - self.count, neither
 
-    @cached_property
+    @lazy
     def is_table(self) -> NDArray[np.bool_]:
         """The rows in which no cell is negative."""
         return np.asarray(np.all([cell >= 0 for cell in self.cells], axis=0))
 
-    @cached_property
+    @lazy
     def deviance(self) -> Floats:
         """Σ o·ln(o/e) over the four cells, NaN if one is negative."""
         rest1, rest2 = self.total - self.count1, self.total - self.count2

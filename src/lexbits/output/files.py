@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
@@ -80,16 +79,10 @@ def write(batches: Iterable[pl.DataFrame], output: Path | None, format: str) -> 
             write_xlsx(batches, file, folder)
 
 
-@dataclass(frozen=True)
-class TextSink:
-    """Stands in for a sink, and takes plain text in pieces: a document may outgrow memory."""
-
-    output: Path | None
-
-    def write(self, pieces: Iterable[bytes]) -> None:
-        """Write to the file or to standard output."""
-        with _opened(self.output) as (file, _):
-            write_text(pieces, file)
+def write_plain(pieces: Iterable[bytes], output: Path | None) -> None:
+    """Write plain text to a file or standard output."""
+    with _opened(output) as (file, _):
+        write_text(pieces, file)
 
 
 @contextmanager

@@ -11,17 +11,17 @@ from lexbits._errors import OptionError
 from lexbits._limits import PASSES
 from lexbits._notes import note
 from lexbits._options import real_number, whole_number
-from lexbits.analysis.study import Study
+from lexbits.analysis.view import View
 from lexbits.corpus.stopwords import LANGUAGES, load_stopwords
+from lexbits.counting.filters import TermFilter
 from lexbits.counting.grouping import add_at
-from lexbits.counting.joins import CONNECTS, MAY_CLOSE, MAY_OPEN, NONE, Candidates, Flags
-from lexbits.counting.sieve import Sieve
 from lexbits.counting.slots import Counts
 from lexbits.counting.tally import tally
 from lexbits.counting.terms import Terms
 from lexbits.measures.association import ASSOCIATION
 from lexbits.measures.pairs import Pairs
 from lexbits.measures.registry import Selected
+from lexbits.phrasing.joining import CONNECTS, MAY_CLOSE, MAY_OPEN, NONE, Candidates, Flags
 from lexbits.phrasing.passes import Numbering, Phrase, shared
 
 Connectors = str | PathLike[str] | Iterable[str] | None
@@ -79,14 +79,14 @@ class Learning:
         return _NPMI_THRESHOLD
 
 
-def learn(study: Study, learning: Learning) -> list[list[Phrase]]:
+def learn(view: View, learning: Learning) -> list[list[Phrase]]:
     """The phrases of each pass, strongest first. A pass that finds none is the last."""
-    lexicon, runner = study.lexicon, study.runner
+    lexicon, runner = view.lexicon, view.runner
     lexicon.check_pattern(2, "a phrase's two ends")
-    slots = Candidates(runner.share(lexicon.codes), runner.share(_roles(study, learning)), ())
+    slots = Candidates(runner.share(lexicon.codes), runner.share(_roles(view, learning)), ())
     numbering, passes = Numbering(lexicon.other), list[list[Phrase]]()
     for _ in range(learning.passes):
-        rows, scores = _strong_joins(study, learning, slots, len(numbering))
+        rows, scores = _strong_joins(view, learning, slots, len(numbering))
         if not len(rows):
             break
         parts = [[numbering.words(unit) for unit in row] for row in rows[:, :4].tolist()]
@@ -117,14 +117,14 @@ def learn(study: Study, learning: Learning) -> list[list[Phrase]]:
     return passes
 
 
-def _roles(study: Study, learning: Learning) -> Flags:
+def _roles(view: View, learning: Learning) -> Flags:
     """What each type may do. Unless they are given, the language chooses both lists."""
-    lexicon, language = study.lexicon, study.contents.tokenizer.language
-    stopwords = study.options.get("stopwords")
+    lexicon, language = view.lexicon, view.contents.tokenizer.language
+    stopwords = view.listing.stopwords
     if stopwords is None:
-        stopwords = load_stopwords(language) if language in LANGUAGES else []
-    connects = study.listed(_connectors(learning.connectors, language))[lexicon.forms]
-    is_end = ~(study.listed(stopwords)[lexicon.forms] | connects)  # type: ignore[arg-type]
+        stopwords = tuple(load_stopwords(language) if language in LANGUAGES else ())
+    connects = view.listed(_connectors(learning.connectors, language))[lexicon.forms]
+    is_end = ~(view.listed(stopwords)[lexicon.forms] | connects)
     first, last = lexicon.tags or (True, True)
     roles = MAY_OPEN * (is_end & first) + MAY_CLOSE * (is_end & last) + CONNECTS * connects
     return np.asarray(roles, np.uint8)
@@ -137,20 +137,22 @@ def _connectors(given: Connectors, language: str) -> list[str]:
 
 
 def _strong_joins(
-    study: Study, learning: Learning, slots: Candidates, units: int
+    view: View, learning: Learning, slots: Candidates, units: int
 ) -> tuple[Counts, list[float]]:
     """The joins that pass, each with its count, and their scores."""
-    lexicon = study.lexicon
-    sieve = replace(study.sieve(learning.min_count), stopped=None)
+    lexicon = view.lexicon
+    filters = TermFilter(
+        max(learning.min_count, 1), view.listing.min_documents, None, lexicon.other
+    )
     unstemmed = replace(lexicon, stems=None)  # The slots' words are stemmed already.
     counted = tally(
-        study.contents, unstemmed, study.runner, slots, by_document=sieve.min_documents > 1
+        view.contents, unstemmed, view.runner, slots, by_document=filters.min_documents > 1
     )
     marginals = np.zeros((2, units + 1), np.int64)
     for whole, of_types in zip(marginals, counted.tallies, strict=True):
         whole[: lexicon.other] = lexicon.per_word(of_types, None)[:-1]
     blocks = []
-    for joins, halves in counted.merge(partial(_frequent, sieve)):
+    for joins, halves in counted.merge(partial(_frequent, filters)):
         blocks.append(joins)
         for side, whole in enumerate(marginals):
             add_at(whole, np.minimum(halves[:, side], units), halves[:, 4])
@@ -165,12 +167,12 @@ def _strong_joins(
     return rows[strong], scores[strong].tolist()
 
 
-def _frequent(sieve: Sieve, terms: Terms) -> tuple[Counts, Counts]:
+def _frequent(filters: TermFilter, terms: Terms) -> tuple[Counts, Counts]:
     """The joins that are frequent enough, and the marginals of phrases, each with its count."""
     words = terms.words(np.arange(len(terms.counts)))
     is_half = (words[:, 0] == NONE) | (words[:, 1] == NONE)
-    chosen = np.flatnonzero(~is_half & (terms.counts >= sieve.min_count))
-    if sieve.min_documents > 1:
-        chosen = chosen[terms.postings(chosen).lengths >= sieve.min_documents]
+    chosen = np.flatnonzero(~is_half & (terms.counts >= filters.min_count))
+    if filters.min_documents > 1:
+        chosen = chosen[terms.postings(chosen).lengths >= filters.min_documents]
     joins, halves = (np.column_stack([words[at], terms.counts[at]]) for at in (chosen, is_half))
     return joins, halves

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack, overload
@@ -11,20 +10,23 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from lexbits._calls import calling
 from lexbits._errors import InputError, OptionError
+from lexbits._lazy import lazy
 from lexbits._notes import counted, silence
-from lexbits._options import Filtering, Source
-from lexbits.analysis.study import Study, open_study
+from lexbits._options import FilteringOptions, Source
+from lexbits.analysis.view import View, open_view
+from lexbits.corpus.build.builder import tokenised
 from lexbits.corpus.contents import Contents
-from lexbits.corpus.reading import tokenised
 from lexbits.corpus.stemming import stems_of
 from lexbits.phrasing.learning import Connectors, Learning, learn
 from lexbits.phrasing.model_file import read_model, write_model
 from lexbits.phrasing.passes import Numbering, Phrase, shared
 from lexbits.phrasing.rewriting import AS_WRITTEN, LISTED, SPACED, Pieces, as_documents, rewritten
 from lexbits.readers import Reading, read_batches
-from lexbits.readers.frames import item_chunks
-from lexbits.runtime.runner import Runner, running
+from lexbits.readers.tables.frames import item_chunks
+from lexbits.runtime.runner import Runner
+from lexbits.runtime.workers import Running, Workers
 from lexbits.tokenize.tokenizer import Tokenizer
 
 _BATCH_BYTES = 1 << 20
@@ -58,6 +60,7 @@ class PhraseModel:
         return f"<PhraseModel of {counted(len(self), 'phrase')} in {passes}>"
 
     @classmethod
+    @calling()
     def learn(
         cls,
         source: Source,
@@ -67,12 +70,12 @@ class PhraseModel:
         passes: int = 2,
         min_count: int = 5,
         connectors: Connectors = None,
-        **options: Unpack[Filtering],
+        **options: Unpack[FilteringOptions],
     ) -> "PhraseModel":
         """Learn the phrases of a source. The arguments are those of `phrases`."""
         learning = Learning(measure, threshold, passes, min_count, connectors)
-        with open_study(source, options, Filtering) as study:
-            return learnt(study, learning)
+        view = open_view(source, options, FilteringOptions)
+        return learnt(view, learning)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "PhraseModel":
@@ -124,14 +127,14 @@ class PhraseModel:
         if not is_lists and self._tokenizer.name == "custom" and self._tokenizer.function is None:
             raise OptionError("The model was learnt with a tokenizer of your own. Pass its tokens.")
         style = LISTED if is_lists else SPACED if tokens else AS_WRITTEN
-        with silence(), running({}) as runner:
+        with silence(), Workers(Running()).runner() as runner:
             batches = read_batches(chunk["text"], Reading(), _BATCH_BYTES)
             contents = tokenised(batches, self._tokenizer, runner)
             parts = as_documents(joined_texts(self, contents, runner, style))
             texts = [text for part in parts for text in part.to_list()]
         return [text.split("\x1f") if text else [] for text in texts] if is_lists else texts
 
-    @cached_property
+    @lazy
     def _compiled(self) -> tuple[pl.Series, list[list[NDArray[Any]]]]:
         """The model's words or stems in order, and its passes in their numbers."""
         words = list({word for phrases in self._passes for p in phrases for word in p.words})
@@ -145,20 +148,20 @@ class PhraseModel:
         return stems_of(self._settings["stem"], words) if self._settings["stem"] else words
 
 
-def learnt(study: Study, learning: Learning) -> PhraseModel:
+def learnt(view: View, learning: Learning) -> PhraseModel:
     """The model of a study."""
-    tokenizer, options = study.contents.tokenizer, study.options
+    tokenizer, matching = view.contents.tokenizer, view.matching
     settings = {
         "tokenizer": tokenizer.name,
         "language": tokenizer.language,
-        "keep_case": study.lexicon.keep_case,
-        "stem": options.get("stem") or None,
-        "layer": options.get("layer", "word"),
+        "keep_case": bool(matching.keep_case),
+        "stem": matching.stem or None,
+        "layer": matching.layer,
         "measure": learning.selected.column,
         "threshold": learning.cut_off,
         "min_count": int(learning.min_count),
     }
-    return PhraseModel(settings, learn(study, learning), tokenizer)
+    return PhraseModel(settings, learn(view, learning), tokenizer)
 
 
 def tokenizer_of(model: PhraseModel) -> Tokenizer:

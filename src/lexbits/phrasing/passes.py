@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexbits.counting.joins import NONE, Pass
+from lexbits.phrasing.joining import NONE, Pass
 from lexbits.runtime.store import Stored
 
 Words = tuple[str, ...]

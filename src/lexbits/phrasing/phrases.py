@@ -1,18 +1,17 @@
 """A source's text with its phrases joined."""
 
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
 
-import polars as pl
-
 from lexbits._errors import OptionError
 from lexbits._notes import counted, note
-from lexbits._options import Listing, Source, flag
-from lexbits.analysis.ranking import hand_over
-from lexbits.analysis.study import open_study
-from lexbits.corpus.reading import is_read
-from lexbits.output.files import TextSink
+from lexbits._options import ListingOptions, Source, flag, note_unused
+from lexbits.analysis.result import Result, analysis
+from lexbits.analysis.view import open_view
+from lexbits.engine.corpus import unwrapped
+from lexbits.engine.loading import is_read
 from lexbits.output.replacing import check_writable
 from lexbits.phrasing.learning import Connectors, Learning
 from lexbits.phrasing.model import PhraseModel, joined_texts, learnt, tokenizer_of
@@ -21,6 +20,7 @@ from lexbits.phrasing.rewriting import AS_WRITTEN, SPACED, as_documents, as_line
 _USUAL = Learning("npmi", None, 2, 5, None)
 
 
+@analysis
 def phrases(
     source: Source,
     *,
@@ -33,8 +33,8 @@ def phrases(
     model: PhraseModel | str | PathLike[str] | None = None,
     tokens: bool = False,
     list_phrases: bool = False,
-    **options: Unpack[Listing],
-) -> pl.DataFrame:
+    **options: Unpack[ListingOptions],
+) -> Result:
     """The documents with the words of each phrase joined, as in ``bank_of_england``.
 
     Where two phrases overlap, the stronger is joined. No phrase starts or ends with a connector
@@ -62,32 +62,29 @@ def phrases(
         check_writable(Path(save).expanduser())
     if model is not None:
         model = model if isinstance(model, PhraseModel) else PhraseModel.load(model)
-        given = _under_model(model, learning, given, is_read(source))
-    with open_study(source, given) as study:
-        contents = study.contents
-        if model is None:
-            model = learnt(study, learning)
-        elif contents.tokenizer != (own := tokenizer_of(model)):
-            note(
-                f"The model was learnt with --tokenizer {own.name} --language {own.language} and "
-                "this text is cut otherwise, so some phrases may be missed."
-            )
-        if save is not None:
-            model.save(save)
-            note(f"Saved {counted(len(model), 'phrase')} in {save}.")
-        if list_phrases:
-            return hand_over(iter([model.table]), len(model), study.options)
-        texts = joined_texts(model, contents, study.runner, SPACED if tokens else AS_WRITTEN)
-        if isinstance(sink := given.get("sink"), TextSink):
-            sink.write(as_lines(texts, study.options.get("top")))
-            return pl.DataFrame()
-        frames = (
-            table.rename({"text": "text_metadata"}, strict=False).insert_column(1, text)
-            for table, text in zip(
-                contents.tables(contents.columns), as_documents(texts), strict=True
-            )
+        given = _under_model(model, learning, given, is_read(unwrapped(source)))
+    view = open_view(source, given)
+    contents = view.contents
+    if model is None:
+        model = learnt(view, learning)
+    elif contents.tokenizer != (own := tokenizer_of(model)):
+        note(
+            f"The model was learnt with --tokenizer {own.name} --language {own.language} and "
+            "this text is cut otherwise, so some phrases may be missed."
         )
-        return hand_over(frames, contents.documents, study.options)
+    if save is not None:
+        model.save(save)
+        note(f"Saved {counted(len(model), 'phrase')} in {save}.")
+    if list_phrases:
+        note_unused("with --list-phrases", tokens=tokens)
+        return Result.of(model.table, view.page)
+    texts = joined_texts(model, contents, view.runner, SPACED if tokens else AS_WRITTEN)
+    frames = (
+        table.rename({"text": "text_metadata"}, strict=False).insert_column(1, text)
+        for table, text in zip(contents.tables(contents.columns), as_documents(texts), strict=True)
+    )
+    text = as_lines(texts, view.page.within(contents.documents))
+    return replace(Result.streaming(frames, contents.documents, view.page), text=text)
 
 
 def _under_model(

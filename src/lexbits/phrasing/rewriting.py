@@ -8,13 +8,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexbits._gaps import GAP_BITS, GAP_MASK, JOINED, LINE, PARAGRAPH
+from lexbits._gaps import JOINED, LINE, PARAGRAPH
 from lexbits._kernels import kernel
 from lexbits._ranges import offsets_of
 from lexbits.corpus.contents import Contents
 from lexbits.corpus.shard import Span, spans_of
-from lexbits.counting.joins import Pass, units_of
-from lexbits.counting.slots import Codes, Counts, Tokens
+from lexbits.corpus.tokens import Tokens, gap_at, type_at
+from lexbits.counting.slots import Codes, Counts
+from lexbits.phrasing.joining import Pass, units_of
 from lexbits.runtime.runner import Runner
 from lexbits.runtime.store import Stored
 from lexbits.tokenize.interner import Bytes, terminated
@@ -56,17 +57,15 @@ def as_documents(pieces: Pieces) -> Iterator[pl.Series]:
         yield whole.str.split("\0")[0][1:].alias("text")
 
 
-def as_lines(pieces: Pieces, top: int | None) -> Iterator[bytes]:
-    """The first documents, each followed by a line break. None is ever held whole."""
-    begun = 0
-    for _, piece in pieces:
-        wanted = -1 if top is None else top + 1 - begun
-        parts = piece.split(b"\0", wanted)
-        yield b"\n".join(parts[0 if begun else 1 : None if top is None else wanted])
-        begun += len(parts) - 1
-        if top is not None and begun > top:
+def as_lines(pieces: Pieces, wanted: range) -> Iterator[bytes]:
+    """Some documents, each followed by a line break. None is ever held whole."""
+    number = -1  # Of the document that the next piece goes on with.
+    for _, piece in pieces if wanted else ():
+        parts = piece.split(b"\0")
+        yield b"\n".join(parts[max(wanted.start - number, 0) : wanted.stop - number])
+        if (number := number + len(parts) - 1) >= wanted.stop:
             break
-    yield b"\n" * (top != 0)
+    yield b"\n" * bool(wanted)
 
 
 @dataclass(frozen=True)
@@ -104,7 +103,7 @@ def _spell(
     for unit in range(len(starts) - 1):
         shift = in_phrase * (starts[unit + 1] - starts[unit] > 1)
         for at in range(starts[unit], starts[unit + 1]):
-            form = np.uint64(types[np.uint32(tokens[at] >> GAP_BITS)] + shift)
+            form = np.uint64(types[type_at(tokens, at)] + shift)
             first, last = offsets[form], offsets[form + np.uint64(1)] - 1
             forms[at - starts[0], 0], forms[at - starts[0], 1] = first, last
             room += last - first + 2
@@ -112,7 +111,7 @@ def _spell(
     size = document = 0
     for unit in range(len(starts) - 1):
         for at in range(starts[unit], starts[unit + 1]):
-            gap = tokens[at] & GAP_MASK
+            gap = gap_at(tokens, at)
             while documents[document] < at:
                 document += 1
             if documents[document] == at:

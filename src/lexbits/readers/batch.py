@@ -14,7 +14,12 @@ class Tokens:
     frame: pl.DataFrame
     """A row a token: ``form`` (never empty), ``gap`` (UInt8, see `lexbits._gaps`) and, from an
     annotated source, ``lemma`` and ``pos``. No string holds NUL or U+001F. A token whose lemma is
-    null is judged as in running text, so that a full stop ends its sentence."""
+    null is judged as in running text, so that a full stop ends its sentence.
+
+    An annotated source may add ``head`` (Int32: the distance to the token's head, 0 or null for
+    none) and any String columns, such as ``tag``, ``feats`` and ``dep``, which are named in lower
+    case ASCII. The words of a multiword token have its spelling in ``_whole``, their number from 1
+    in ``_part``, and a value in ``_fused`` if they do not spell it, as *zu dem* for *zum*."""
 
     lengths: NDArray[np.int64]
     """The number of tokens in each document."""

@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import IO
 
 from lexbits._errors import InputError, listing
-from lexbits.readers.archives import Member
-from lexbits.readers.expansion import Expansion
 from lexbits.readers.formats import FORMATS, Format, format_of
-from lexbits.readers.omissions import Omissions
-from lexbits.readers.stream import Stream
+from lexbits.readers.streams.archives import Member
+from lexbits.readers.streams.expansion import Expansion
+from lexbits.readers.streams.omissions import Omissions
+from lexbits.readers.streams.stream import Stream
 
 _WILDCARD = re.compile(r"[*?\[]")
 # Also Word's lock files, and the parts of an index that was saved among its own texts.

@@ -14,20 +14,20 @@ from typing import IO, Any
 
 import polars as pl
 
-from lexbits.readers.annotated import Passage
-from lexbits.readers.archives import Member, tar_members, zip_members
-from lexbits.readers.conllu import read_conllu
-from lexbits.readers.delimited import read_delimited
-from lexbits.readers.html_text import read_html
-from lexbits.readers.json_array import read_json
-from lexbits.readers.json_lines import read_json_lines
-from lexbits.readers.parquet import read_parquet
-from lexbits.readers.pdf import read_pdf
-from lexbits.readers.spreadsheet import read_spreadsheet
-from lexbits.readers.stream import Stream, text_blocks
-from lexbits.readers.vertical import read_vertical
-from lexbits.readers.word import read_word
-from lexbits.readers.xml_text import read_xml
+from lexbits.readers.annotated.conllu import read_conllu
+from lexbits.readers.annotated.passages import Passage
+from lexbits.readers.annotated.vertical import read_vertical
+from lexbits.readers.streams.archives import Member, tar_members, zip_members
+from lexbits.readers.streams.stream import Stream, text_blocks
+from lexbits.readers.tables.delimited import read_delimited
+from lexbits.readers.tables.json_array import read_json
+from lexbits.readers.tables.json_lines import read_json_lines
+from lexbits.readers.tables.parquet import read_parquet
+from lexbits.readers.tables.spreadsheet import read_spreadsheet
+from lexbits.readers.text.html import read_html
+from lexbits.readers.text.pdf import read_pdf
+from lexbits.readers.text.word import read_word
+from lexbits.readers.text.xml import read_xml
 
 if sys.version_info >= (3, 14):
     from compression import zstd

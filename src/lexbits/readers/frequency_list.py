@@ -14,13 +14,13 @@ import polars as pl
 from lexbits._errors import InputError
 from lexbits._notes import note
 from lexbits.readers import formats
-from lexbits.readers.columns import counts_in, labels, name_key, names_text
 from lexbits.readers.files import File, find_files
-from lexbits.readers.frames import frame_chunks
-from lexbits.readers.omissions import Omissions
 from lexbits.readers.opening import read_file
-from lexbits.readers.options import Reading
-from lexbits.readers.stream import Stream, line_chunks
+from lexbits.readers.streams.omissions import Omissions
+from lexbits.readers.streams.options import Reading
+from lexbits.readers.streams.stream import Stream, line_chunks
+from lexbits.readers.tables.columns import counts_in, labels, name_key, names_text
+from lexbits.readers.tables.frames import frame_chunks
 
 _COUNTS = (
     "count",

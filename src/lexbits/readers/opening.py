@@ -5,11 +5,11 @@ from typing import TypeVar
 
 from lexbits._errors import InputError, LexbitsError
 from lexbits.readers import formats
-from lexbits.readers.expansion import Expansion
 from lexbits.readers.files import File
-from lexbits.readers.omissions import Omissions
-from lexbits.readers.options import Reading
-from lexbits.readers.stream import BLOCK_BYTES, Stream
+from lexbits.readers.streams.expansion import Expansion
+from lexbits.readers.streams.omissions import Omissions
+from lexbits.readers.streams.options import Reading
+from lexbits.readers.streams.stream import BLOCK_BYTES, Stream
 
 T = TypeVar("T")
 

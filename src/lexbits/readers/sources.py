@@ -9,20 +9,23 @@ from typing import Any
 import polars as pl
 
 from lexbits._errors import InputError, unknown
-from lexbits.readers import columns, formats
+from lexbits._options import note_unused
+from lexbits.readers import formats
+from lexbits.readers.annotated.spacy_docs import is_spacy, read_spacy
 from lexbits.readers.batch import Batch
-from lexbits.readers.file_parts import file_parts
+from lexbits.readers.batching import Part, Rows, pack
+from lexbits.readers.file_documents import file_parts
 from lexbits.readers.files import File, find_files, listed_files
-from lexbits.readers.frames import frame_chunks, is_series, item_chunks
-from lexbits.readers.omissions import Omissions
 from lexbits.readers.opening import read_file
-from lexbits.readers.options import Reading
-from lexbits.readers.packing import Part, Rows, pack
-from lexbits.readers.rows import Tables
-from lexbits.readers.spacy_docs import is_spacy, read_spacy
+from lexbits.readers.streams.omissions import Omissions
+from lexbits.readers.streams.options import Reading
+from lexbits.readers.tables import columns
+from lexbits.readers.tables.frames import frame_chunks, is_series, item_chunks
+from lexbits.readers.tables.rows import Tables
 
 _SAMPLE = "sample:python"
 _DEFAULTS = Reading()
+_OF_SOME_FORMATS = ("text_column", "sheet", "encoding", "encoding_errors", "skip_bad")
 
 
 def read_batches(source: Any, reading: Reading, batch_bytes: int) -> Iterator[Batch]:
@@ -30,6 +33,8 @@ def read_batches(source: Any, reading: Reading, batch_bytes: int) -> Iterator[Ba
     omissions = Omissions(reading.skip_bad)
     yield from pack(_parts(source, reading, omissions), reading, max(batch_bytes, 1))
     omissions.tell()
+    idle = (name for name in _OF_SOME_FORMATS if name not in omissions.used)
+    note_unused("on this source", **{n: getattr(reading, n) != getattr(_DEFAULTS, n) for n in idle})
 
 
 def read_table(source: Any, reading: Reading = _DEFAULTS) -> pl.DataFrame:
@@ -96,7 +101,8 @@ def _single_column(
     frames: Iterator[pl.DataFrame], name: str, omissions: Omissions
 ) -> Iterator[Rows]:
     """A sequence of texts, in which each one, even if empty, keeps its number."""
-    return Tables(_DEFAULTS, omissions).documents(frames, name, keep_empty=True)
+    yield from Tables(_DEFAULTS, omissions).documents(frames, name, keep_empty=True)
+    omissions.used.discard("text_column")
 
 
 def _without(files: list[File], reading: Reading) -> list[File]:

@@ -28,8 +28,8 @@ def parse_size(size: int | str) -> int:
 class Budget:
     """The sizes that keep a run within its memory.
 
-    Of what the libraries leave, a quarter goes to the running tasks, at most half to the stores,
-    and the rest is for the vocabulary.
+    Of what the libraries leave, a quarter goes to the running tasks, at most half to the stores
+    and the cache, and the rest is for the vocabulary.
     """
 
     jobs: int

@@ -1,10 +1,8 @@
 """Running a function over many items, in order and within a budget."""
 
-import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sized
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sized
+from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import chain, repeat
 from pathlib import Path
@@ -12,10 +10,10 @@ from typing import Any, Protocol, TypeVar
 
 from numpy.typing import NDArray
 
-from lexbits._errors import OptionError
-from lexbits._notes import progress, silence
-from lexbits._options import Running, whole_number
-from lexbits.runtime.budget import Budget, parse_size
+from lexbits._calls import check_cancelled
+from lexbits._notes import progress
+from lexbits.runtime.budget import Budget
+from lexbits.runtime.cache import Cache
 from lexbits.runtime.store import Held, Store, Stored
 
 T = TypeVar("T")
@@ -40,6 +38,7 @@ class Runner:
     executor: _Executor
     scratch: Path | None
     cleanup: ExitStack
+    cache: Cache
     local: "Runner | None" = None
     """Beside a cluster, the threads of this process."""
 
@@ -61,6 +60,7 @@ class Runner:
         waiting: deque[_Pending] = deque()
         with progress(description or "", total) as advance:
             for item in chain(items, repeat(_NO_MORE)):
+                check_cancelled()
                 if item is not _NO_MORE:
                     waiting.append(self.executor.submit(function, item))
                     if len(waiting) <= 2 * self.budget.jobs:
@@ -81,41 +81,7 @@ class Runner:
         """An array that every task reads, in a form that is cheap to send."""
         return self.store(0).keep(array) if self.remote else Held(array)
 
-
-@contextmanager
-def running(options: Running) -> Iterator[Runner]:
-    """Start what the running options ask for; stop it and remove its files on the way out."""
-    jobs, memory, scratch = options.get("jobs"), options.get("memory"), options.get("scratch")
-    folder = None if scratch is None else Path(scratch)
-    if folder is not None and not folder.is_dir():
-        raise OptionError(f"--scratch needs a folder that exists, and {str(folder)!r} is none.")
-    given = None if memory is None else parse_size(memory)
-    cores = _cores() if jobs is None else whole_number("jobs", jobs, 1)
-    # The stores are cleaned up last, when no task can write to them any more.
-    with silence(bool(options.get("quiet"))), ExitStack() as stores, ExitStack() as executors:
-        budget = Budget.share(given or _default_memory(), cores)
-        threads = ThreadPoolExecutor(budget.jobs, thread_name_prefix="lexbits")
-        executors.callback(threads.shutdown, cancel_futures=True)
-        runner = Runner(budget, threads, folder, stores)
-        if options.get("scheduler") is not None:
-            from lexbits.runtime.cluster import Cluster
-
-            cluster = Cluster(options["scheduler"], folder, executors)
-            runner = Runner(cluster.budget(budget, given), cluster, folder, stores, runner)
-        yield runner
-
-
-def _cores() -> int:
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
-
-
-def _default_memory() -> int:
-    """Half of what is free, in the machine or in the container."""
-    import psutil
-
-    free: int = psutil.virtual_memory().available
-    for path in ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"):
-        if os.access(path, os.R_OK) and (limit := Path(path).read_bytes().strip()).isdigit():
-            free = min(free, int(limit))
-    return max(free // 2, 400_000_000)
+    def cached(self, key: Hashable, share: float, make: Callable[[Store], T]) -> T:
+        """A value whose arrays are in a store. Later calls find it too, unless it needed files."""
+        store = self.store(share)
+        return self.cache.get((key, self.remote), lambda: make(store), lambda _: store.held)

@@ -1,5 +1,6 @@
 """Arrays and frames that stay in memory while there is room, and go to files after that."""
 
+import math
 import mmap
 import shutil
 import tempfile
@@ -36,7 +37,7 @@ class StoredFrame(Protocol):
         """Some of its rows."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Held:
     """An array in memory."""
 
@@ -72,7 +73,7 @@ class Filed:
                 raise StorageError(f"The temporary file {self.path} has been cut short.")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class HeldFrame:
     """A frame in memory."""
 
@@ -112,7 +113,7 @@ class Store:
     """
 
     def __init__(self, room: int, parent: Path | None = None) -> None:
-        self._room = room
+        self._room = self._whole = room
         self._parent = parent
         self._folder: str | None = None
         self._lock = threading.Lock()
@@ -125,9 +126,14 @@ class Store:
         Store.__init__(self, 0)
         self._folder = folder
 
+    @property
+    def held(self) -> float:
+        """The bytes in memory; infinite once there are files too."""
+        return self._whole - self._room if self._folder is None else math.inf
+
     def keep(self, array: NDArray[Any]) -> Held | Filed:
         """Keep an array."""
-        if self._fits(array.nbytes):
+        if not array.size or self._fits(array.nbytes):
             return Held(array)
         return self._write(iter([array]), array.dtype, array.shape)
 
@@ -140,6 +146,20 @@ class Store:
             array[done : done + len(part)] = part
             done += len(part)
         return Held(array)
+
+    def keep_rows(self, parts: Iterator[NDArray[Any]]) -> Held | Filed:
+        """Keep one array of the rows of one or more, however many they turn out to be."""
+        kept = [self.keep(part) for part in parts]
+        if len(kept) == 1:
+            return kept[0]
+        first, size = kept[0].load()[:0].copy(), sum(part.load().size for part in kept)
+        flat = self.keep_parts((part.load().ravel() for part in kept), first.dtype, size)
+        for part in kept:
+            self.discard(part)
+        shape = (size // math.prod(first.shape[1:]), *first.shape[1:])
+        if isinstance(flat, Held):
+            return Held(flat.array.reshape(shape))
+        return Filed(flat.path, flat.dtype, shape)
 
     def keep_frame(self, frame: pl.DataFrame) -> StoredFrame:
         """Keep a frame."""

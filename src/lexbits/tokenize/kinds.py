@@ -11,6 +11,9 @@ WORD: Final = 0
 PUNCTUATION: Final = -1
 TERMINATOR: Final = -2
 
+FOLDING_VERSION: Final = 1
+"""Goes up whenever `fold` or `kind_of` changes, so that an index's saved words are not used."""
+
 # Pictographs, less those that plain text uses as marks, arrows and bullets.
 _EMOJI = r"[\p{Extended_Pictographic}--[©®™‼⁉〰〽\u2190-\u25ff]]|[\p{Emoji_Presentation}\ufe0f]"
 _WORD = rf"[\p{{L}}\p{{N}}]|{_EMOJI}|^(?:{EMOTICON})$"
@@ -38,3 +41,8 @@ def fold(forms: pl.Series, keep_case: bool) -> pl.Series:
     plain = {"’": "'"} | dict.fromkeys(HYPHENS[1:], "-") | dict.fromkeys(INVISIBLE, "")
     mended = folded.gather(beyond_ascii).str.replace_many(plain).str.normalize("NFC")
     return folded.scatter(beyond_ascii, mended)
+
+
+def closes(form: pl.Expr) -> pl.Expr:
+    """Whether each form is a closing quote or bracket, which may follow a sentence's end."""
+    return form.str.contains(r"""^["'\p{Pe}\p{Pf}]$""")

@@ -43,6 +43,11 @@ class Tokenizer:
         """Whether the text is taken as already tokenised, so that every token is a word."""
         return self.name == "whitespace"
 
+    @property
+    def recorded(self) -> dict[str, str]:
+        """The arguments that make this tokenizer again, as an index keeps them."""
+        return {"name": self.name, "language": self.language}
+
     def batch_bytes(self, most: int) -> int:
         """How much text to give one task."""
         return min(most, _SEGMENTED_AT_ONCE) if self.name in SEGMENTERS else most

@@ -60,7 +60,7 @@ def test_a_filtered_corpus_saves_only_its_documents_even_over_its_own_index(save
     expected = answers(lb.read(TABLE, split="lines").filter(year=2020))
     lb.read(saved).filter(year=2020).save(saved)
     assert answers(saved) == expected
-    assert len(files(saved)) == 10
+    assert len(files(saved)) == 13
 
 
 @settings(max_examples=15)
@@ -113,7 +113,7 @@ def test_damage_to_any_file_is_refused(saved, monkeypatch, harm, checked_at_once
 
 
 @pytest.mark.parametrize(
-    ("change", "message"), [({"format_version": 2}, "newer"), ({"columns": []}, "checksum")]
+    ("change", "message"), [({"format_version": 3}, "newer"), ({"columns": []}, "checksum")]
 )
 def test_an_edited_or_newer_manifest_is_refused(saved, change, message):
     path = saved / "lexbits-index.json"
@@ -126,7 +126,7 @@ def test_info(saved):
     facts = dict(lb.info(saved).rows())
     expected = {"documents": "4", "tokens": "16", "words": "13", "types": "10", "split": "lines"}
     assert expected.items() <= facts.items()
-    assert facts["format_version"] == "1"
+    assert facts["format_version"] == "2"
 
 
 def test_format_1_still_opens_and_takes_more(tmp_path):
@@ -169,19 +169,19 @@ os.fsync = lambda file: os.kill(os.getpid(), signal.SIGKILL) if next(calls) == {
 
 @posix
 @pytest.mark.parametrize("append", [[], ["--append"]])
-@pytest.mark.parametrize("moment", [0, 6, 9, 11, 12, 13])
+@pytest.mark.parametrize("moment", [0, 6, 12, 14, 15, 16])
 def test_a_killed_writer_leaves_a_whole_index(saved, append, moment):
-    """A run syncs ten files (an append nine), a draft and two folders; commits; syncs again."""
-    before, moment = answers(saved), min(moment, 13 - len(append))
+    """A run syncs 13 files (an append 12), a draft and two folders; commits; syncs again."""
+    before, moment = answers(saved), min(moment, 16 - len(append))
     arguments = ("index", "-", "-o", saved, "--split", "lines", *append)
     assert run(*arguments, before=KILL.format(moment), input="new words").returncode == -9
-    if moment < 13 - len(append):
+    if moment < 16 - len(append):
         assert answers(saved) == before
     else:
         assert lb.concordance(saved, "new words").height == 1
         assert len(lb.read(saved)) == (5 if append else 1)
     lb.index(["again"], saved)
-    assert len(files(saved)) == 10
+    assert len(files(saved)) == 13
 
 
 @posix

@@ -2,7 +2,7 @@
 
 import math
 
-from lexbits._options import Writing
+from lexbits._options import WritingOptions
 from lexbits.cli.command import Command, Parameter, Table
 from lexbits.cli.options import BY, MARGINALS, SOURCE, SOURCE_HELP, WINDOW, names_of
 
@@ -31,7 +31,7 @@ COMMANDS = (
             WINDOW,
             MARGINALS,
         ),
-        (*names_of(Writing), "plot"),
+        (*names_of(WritingOptions), "plot"),
         Table(rows=None),
     ),
     Command(
@@ -50,7 +50,7 @@ COMMANDS = (
             ),
             Parameter("base", "2 for bits, e for nats.", _base, "BASE", 2),
         ),
-        names_of(Writing),
+        names_of(WritingOptions),
         lambda given: Table(("perplexity", "types") if "by" in given else ("perplexity",), None),
     ),
 )

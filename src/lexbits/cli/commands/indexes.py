@@ -6,7 +6,7 @@ from typing import Any
 import lexbits
 from lexbits._errors import OptionError
 from lexbits._notes import counted, note, silence
-from lexbits._options import Sourcing, Writing
+from lexbits._options import SourceOptions, WritingOptions
 from lexbits.cli.command import Command, Parameter, Table
 from lexbits.cli.options import SOURCE, names_of
 
@@ -29,7 +29,7 @@ COMMANDS = (
             Parameter("output", "The folder to save in.", Path, "DIR", short="-o"),
             Parameter("append", "Add the documents to the index that is there.", bool),
         ),
-        names_of(Sourcing),
+        names_of(SourceOptions),
         run=_index,
     ),
     Command(
@@ -37,7 +37,7 @@ COMMANDS = (
         "Describe a source; verify an index.",
         "sample:python",
         (SOURCE,),
-        shared=names_of(Writing),
+        shared=names_of(WritingOptions),
         table=Table(rows=None),
     ),
 )

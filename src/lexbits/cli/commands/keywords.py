@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from lexbits._options import Listing, Writing
+from lexbits._options import ListingOptions, WritingOptions
 from lexbits.cli.command import Command, Parameter, Table
 from lexbits.cli.options import (
     BY,
@@ -94,7 +94,7 @@ COMMANDS = (
             Parameter("size", "Words in a term, 1 to 5.", int, "N", 1),
             *_KEYING,
         ),
-        (*names_of(Listing), "plot"),
+        (*names_of(ListingOptions), "plot"),
         _keyword_table,
     ),
     Command(
@@ -107,7 +107,7 @@ COMMANDS = (
             Parameter("node2", "The one to set against it.", metavar="NODE2"),
         ),
         (LEFT, RIGHT, *_KEYING),
-        (*names_of(Listing), "plot"),
+        (*names_of(ListingOptions), "plot"),
         _keyword_table,
     ),
     Command(
@@ -124,7 +124,7 @@ COMMANDS = (
             Parameter("permutations", "How often to deal the documents out anew.", int, "N", 1000),
             SEED,
         ),
-        (*names_of(Writing), "plot"),
+        (*names_of(WritingOptions), "plot"),
         Table(dim=_doubtful("p")),
     ),
     Command(
@@ -138,6 +138,6 @@ COMMANDS = (
             min_count(5),
             replace(_MAX_Q, help="With --by: use only words with this q or less.", default=0.05),
         ),
-        names_of(Listing),
+        names_of(ListingOptions),
     ),
 )

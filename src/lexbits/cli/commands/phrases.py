@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from lexbits._options import Listing
+from lexbits._options import ListingOptions
 from lexbits.cli.command import Command, Parameter, Table
 from lexbits.cli.options import SOURCE, names_of
 
@@ -23,7 +23,7 @@ COMMANDS = (
             Parameter("tokens", "Write tokens as they are counted, between spaces.", bool),
             Parameter("list_phrases", "List the phrases instead of the text.", bool),
         ),
-        names_of(Listing),
+        names_of(ListingOptions),
         lambda given: Table(("part1", "part2"), plain="list_phrases" not in given),
     ),
 )

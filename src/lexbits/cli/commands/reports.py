@@ -5,7 +5,7 @@ from typing import Any
 
 import lexbits
 from lexbits._errors import OptionError
-from lexbits._options import Filtering
+from lexbits._options import FilteringOptions
 from lexbits.cli.command import Command, Parameter
 from lexbits.cli.options import BY, SEED, SOURCE, TARGET, min_count, names_of
 
@@ -29,7 +29,7 @@ COMMANDS = (
             min_count(5),
             SEED,
         ),
-        names_of(Filtering),
+        names_of(FilteringOptions),
         run=_report,
     ),
 )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from lexbits._options import Listing, Writing
+from lexbits._options import ListingOptions, WritingOptions
 from lexbits.cli.command import Command, Parameter, Table
 from lexbits.cli.options import (
     BY,
@@ -38,7 +38,7 @@ COMMANDS = (
             min_count(5),
             MARGINALS,
         ),
-        (*names_of(Listing), "plot"),
+        (*names_of(ListingOptions), "plot"),
         Table(hidden=("part1", "part2", *_MARGINALS)),
     ),
     Command(
@@ -53,7 +53,7 @@ COMMANDS = (
             min_count(5),
             Parameter("positions", "Add each word's count at each distance.", bool),
         ),
-        (*names_of(Listing), "plot"),
+        (*names_of(ListingOptions), "plot"),
         Table(hidden=_MARGINALS),
         charted={"positions": r"^(left|right)\d+$"},
     ),
@@ -76,7 +76,7 @@ COMMANDS = (
             Parameter("show", "Add a metadata column; repeats.", list[str], "COLUMN"),
             Parameter("lengths", "Add the length of each line's document.", bool),
         ),
-        (*names_of(Writing), "plot"),
+        (*names_of(WritingOptions), "plot"),
         Table(lines=True),
         charted={"lengths": "document_length"},
     ),
@@ -91,7 +91,7 @@ COMMANDS = (
             Parameter("terms", "Follow these words or phrases, zeros included.", list[str], "LIST"),
             min_count(1),
         ),
-        (*names_of(Listing), "plot"),
+        (*names_of(ListingOptions), "plot"),
         _frequencies_table,
     ),
     Command(
@@ -100,6 +100,6 @@ COMMANDS = (
         "counts.csv --measure pmi,fisher",
         (Parameter("table", "Has the columns count, count1, count2 and total.", metavar="TABLE"),),
         (association_measure("salience,pmi,llr"),),
-        ("encoding", "quiet", "top", "format", "output"),
+        ("encoding", "quiet", "top", "offset", "format", "output"),
     ),
 )

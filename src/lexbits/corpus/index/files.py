@@ -2,8 +2,8 @@
 
 import io
 import math
-import mmap
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,10 +14,14 @@ import xxhash
 from numpy.typing import NDArray
 
 from lexbits._errors import StorageError
-from lexbits.runtime.store import map_file
+from lexbits._lazy import lazy
+from lexbits.corpus.index.pinning import pin_file
+from lexbits.runtime.store import Held, map_file
 
 Entry = dict[str, Any]
 """What the manifest says of a file."""
+
+_REMOVED = (0, 0)
 
 
 def damaged(folder: Path, what: str) -> StorageError:
@@ -27,50 +31,60 @@ def damaged(folder: Path, what: str) -> StorageError:
     )
 
 
-@dataclass
+@dataclass(eq=False)
 class IndexFile:
     """An array or a table in an index."""
 
     folder: Path
     entry: Entry
+    resident: bool = False
+    """Whether there is room to keep in memory what has been read of it."""
     _checked: tuple[int, int] | None = None
-    _pinned: mmap.mmap | bytes | None = None
+    _pinned: Any = None
 
-    @property
-    def path(self) -> Path:
-        return self.folder / str(self.entry["file"])
-
-    def check_size(self) -> os.stat_result:
-        """The quick check, which finds a missing or truncated file."""
-        name, size = self.entry["file"], self.entry["bytes"]
-        try:
-            status = self.path.stat()
-        except (FileNotFoundError, NotADirectoryError):
-            why = "is missing, unless the index was replaced while it was open"
-            raise damaged(self.folder, f"{name} {why}") from None
-        if status.st_size != size:
-            raise damaged(self.folder, f"{name} has {status.st_size:,} bytes, not {size:,}")
-        return status
+    @lazy
+    def path(self) -> str:
+        return str(self.folder / self.entry["file"])
 
     def __getstate__(self) -> dict[str, Any]:
         return {"folder": self.folder, "entry": self.entry, "_checked": self._checked}
 
     def pin(self) -> None:
-        """Hold on to the file, so that it stays readable though an append replaces it."""
-        self.check_size()
-        self._pinned = map_file(self.path)
+        """Hold on to the file, so that it stays readable though the index is replaced."""
+        self._stamp()
+        try:
+            self._pinned = pin_file(self.path)
+        except FileNotFoundError:
+            self._stamp()
+            raise
 
-    def content(self) -> mmap.mmap | bytes:
+    def content(self) -> Any:
         """The bytes, mapped. They are hashed on first use, and again if the file changes."""
-        stamp, content = (0, 0), self._pinned
-        if content is None:
-            status = self.check_size()
-            stamp, content = (status.st_mtime_ns, status.st_ino), map_file(self.path)
+        stamp = self._stamp()
+        content = self._pinned
+        if content is None or (stamp != _REMOVED and not self.resident):
+            # This mapping gives its pages back when the caller has done with it.
+            with suppress(FileNotFoundError):
+                content = map_file(Path(self.path))
         if self._checked != stamp:
-            if xxhash.xxh3_64_hexdigest(content) != self.entry["xxh3"]:
+            if content is None or xxhash.xxh3_64_hexdigest(content) != self.entry["xxh3"]:
                 raise damaged(self.folder, f"{self.entry['file']} does not match its checksum")
             self._checked = stamp
         return content
+
+    def _stamp(self) -> tuple[int, int]:
+        """What changes when the file does. This quick check finds one that is missing or cut."""
+        name, size = self.entry["file"], self.entry["bytes"]
+        try:
+            status = os.stat(self.path)  # noqa: PTH116 - called very often
+        except (FileNotFoundError, NotADirectoryError):
+            if self._pinned is not None:
+                return _REMOVED
+            why = "is missing, unless the index was replaced while a cluster was reading it"
+            raise damaged(self.folder, f"{name} {why}") from None
+        if status.st_size != size:
+            raise damaged(self.folder, f"{name} has {status.st_size:,} bytes, not {size:,}")
+        return status.st_mtime_ns, status.st_ino
 
 
 class IndexArray(IndexFile):
@@ -79,14 +93,18 @@ class IndexArray(IndexFile):
     def load(self) -> NDArray[Any]:
         content, shape, dtype = self.content(), self.entry["shape"], np.dtype(self.entry["dtype"])
         header = len(content) - math.prod(shape) * dtype.itemsize
-        return np.frombuffer(content, dtype, offset=header).reshape(shape)
+        return Held(np.frombuffer(content, dtype, offset=header).reshape(shape)).load()
 
 
 class IndexTable(IndexFile):
     """A Parquet file."""
 
+    _frame: pl.DataFrame | None = None
+
     def load(self) -> pl.DataFrame:
-        return pl.read_parquet(bytes(self.content()))
+        frame = pl.read_parquet(bytes(self.content())) if self._frame is None else self._frame
+        self._frame = frame if self.resident else None
+        return frame.clone()
 
     def rows(self, start: int, stop: int) -> pl.DataFrame:
         return self.load()[start:stop]

@@ -11,7 +11,7 @@ import xxhash
 from lexbits._errors import StorageError
 from lexbits.corpus.index.files import Entry, damaged, write_file
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "lexbits-index.json"
 LOCK = "lexbits-index.lock"
 DATA = "lexbits-data"

@@ -1,55 +1,84 @@
-"""An index as a corpus."""
+"""An index as a corpus. A reader sees one whole version of it, whatever writers do meanwhile."""
 
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from lexbits._errors import StorageError
-from lexbits.corpus.contents import Contents
+from lexbits.corpus.contents import Contents, LabelFormat
 from lexbits.corpus.index.files import Entry, IndexArray, IndexFile, IndexTable
 from lexbits.corpus.index.manifest import Manifest, entries, read_manifest
 from lexbits.corpus.shard import Shard
 from lexbits.corpus.vocabulary import Folding, Vocabulary
+from lexbits.tokenize.kinds import FOLDING_VERSION
 from lexbits.tokenize.tokenizer import Tokenizer
 
 _BYTES_CHECKED_AT_ONCE = 1 << 26  # In a larger index, each file is checked when it is first used.
 
 
-def open_index(folder: Path) -> Contents:
-    """The corpus in a folder. Its arrays are mapped when they are needed."""
+@dataclass(frozen=True)
+class Index:
+    """One version of an index."""
+
+    contents: Contents
+    manifest: Manifest
+    files: list[IndexFile]
+
+
+def open_index(folder: Path, room: int = 0) -> Index:
+    """The index in a folder. If it fits in ``room`` bytes, what is read of it stays in memory."""
     folder = folder.resolve()
     try:
-        return _open(folder, read_manifest(folder))
+        manifest = read_manifest(folder)
+        while True:
+            try:
+                return _open(folder, manifest, room)
+            except StorageError:
+                # A writer may have committed, and removed the files of the version before.
+                if manifest == (manifest := read_manifest(folder)):
+                    raise
     except StorageError:
         raise
     except OSError as error:
         raise StorageError(f"Cannot open the index {folder}: {error}.") from error
 
 
-def _open(folder: Path, manifest: Manifest) -> Contents:
-    files = [IndexFile(folder, entry) for entry in entries(manifest)]
-    if sum(file.check_size().st_size for file in files) <= _BYTES_CHECKED_AT_ONCE:
-        for file in files:
-            file.content()
+def _open(folder: Path, manifest: Manifest, room: int) -> Index:
+    size = sum(entry["bytes"] for entry in entries(manifest))
+    files: list[IndexFile] = []
 
-    parts = manifest["vocabulary"]
-    types, words = (IndexTable(folder, parts[name]) for name in ("types", "words"))
-    codes, counts = (IndexArray(folder, parts[name]) for name in ("codes", "counts"))
-    spread = IndexTable(folder, parts["spread"]) if "spread" in parts else None
-    for file in filter(None, (types, words, codes, counts, spread)):
+    def opened(part: Entry) -> dict[str, Any]:
+        named = {
+            name: (IndexArray if "dtype" in entry else IndexTable)(folder, entry, size <= room)
+            for name, entry in part.items()
+            if isinstance(entry, dict)
+        }
+        files.extend(named.values())
+        return named
+
+    parts = opened(manifest["vocabulary"])
+    shards = tuple(
+        Shard(size=entry["size"], documents=entry["documents"], **opened(entry))
+        for entry in manifest["shards"]
+    )
+    for file in files:
         file.pin()
-    tokenizer = Tokenizer(manifest["tokenizer"]["name"], manifest["tokenizer"]["language"])
-    return Contents(
-        Vocabulary(types, tokenizer.all_words, Folding(words, codes)),
-        tuple(_shard(folder, entry) for entry in manifest["shards"]),
+    for file in files if size <= _BYTES_CHECKED_AT_ONCE else ():
+        file.content()
+
+    tokenizer = Tokenizer(**manifest["tokenizer"])
+    folded_alike = manifest.get("folding_version", 1) == FOLDING_VERSION
+    usual = Folding(parts["words"], parts["codes"]) if folded_alike else None
+    is_old = manifest.get("first_format_version", 1) == 1
+    contents = Contents(
+        Vocabulary(parts["types"], tokenizer, usual, is_old),
+        shards,
         tuple(manifest["columns"]),
         tokenizer,
         manifest["settings"],
-        cache={"type_counts": counts},
-        spread=spread,
+        LabelFormat(**manifest.get("labels", {})),
+        unwrapped=manifest.get("unwrapped"),
+        counts=parts["counts"],
+        dispersion=parts.get("spread") if folded_alike else None,
     )
-
-
-def _shard(folder: Path, entry: Entry) -> Shard:
-    tokens, types, starts = (IndexArray(folder, entry[n]) for n in ("tokens", "types", "starts"))
-    parts = IndexArray(folder, entry["parts"]) if "parts" in entry else None
-    metadata = IndexTable(folder, entry["metadata"])
-    return Shard(tokens, types, starts, metadata, entry["size"], entry["documents"], parts)
+    return Index(contents, manifest, files)

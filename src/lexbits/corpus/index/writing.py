@@ -7,6 +7,7 @@ import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -17,16 +18,32 @@ import numpy as np
 from lexbits._errors import StorageError
 from lexbits._version import VERSION
 from lexbits.corpus.contents import Contents
+from lexbits.corpus.dispersion import word_dispersion
 from lexbits.corpus.index.files import Entry, IndexFile, write_array, write_table
-from lexbits.corpus.index.manifest import DATA, LOCK, MANIFEST, commit, entries, read_manifest
-from lexbits.corpus.lexicon import Lexicon
+from lexbits.corpus.index.manifest import (
+    DATA,
+    FORMAT_VERSION,
+    LOCK,
+    MANIFEST,
+    commit,
+    entries,
+    read_manifest,
+)
+from lexbits.corpus.lexicon import Lexicon, Matching
+from lexbits.corpus.postings import MOST_TOKENS, encode_postings
+from lexbits.corpus.sentences import sentence_roles, sentence_starts
 from lexbits.corpus.shard import Shard
-from lexbits.corpus.spread import spread
 from lexbits.corpus.type_counts import type_counts
 from lexbits.runtime.runner import Runner
-from lexbits.runtime.store import Stored, StoredFrame
+from lexbits.runtime.store import Held, Stored, StoredFrame
+from lexbits.tokenize.kinds import FOLDING_VERSION
 
 _NOT_THE_USERS = {LOCK, DATA, ".DS_Store"}
+_BYTES_A_POSTING = 3
+_SHARD_FILES = (
+    *("tokens", "types", "starts", "parts", "metadata"),
+    *("heads", "sentences", "postings", "posting_offsets"),
+)
 
 
 @contextmanager
@@ -68,11 +85,12 @@ def only_writer(folder: Path) -> Iterator[None]:
 def write_index(contents: Contents, folder: Path, runner: Runner, icu: str | None = None) -> None:
     """Make a corpus the folder's index, within `only_writer`. Files that it has already stay.
 
-    An append gives the ``icu`` version that the index was first made with.
+    The corpus must be `pruned`. An append gives the ``icu`` version of the index's first build.
     """
     new = f"{DATA}/{uuid.uuid4().hex[:12]}"
     (folder / new).mkdir()
-    work = partial(_write_shard, folder, new, contents.columns)
+    roles = runner.share(sentence_roles(contents.vocabulary))
+    work = partial(_write_shard, folder, new, roles, runner.budget.task_bytes)
     shards = list(runner.map(work, list(enumerate(contents.shards)), "Saving"))
     usual = contents.vocabulary.folding()
     vocabulary = {
@@ -82,16 +100,17 @@ def write_index(contents: Contents, folder: Path, runner: Runner, icu: str | Non
         "counts": write_array(folder, f"{new}/counts", type_counts(contents, runner)),
     }
     if icu is None:  # After an append it would take a pass over all the old documents.
-        lexicon = Lexicon.of(contents.vocabulary, {}, partial(type_counts, contents, runner))
-        vocabulary["spread"] = write_table(
-            folder, f"{new}/spread", spread(contents, lexicon, runner)
-        )
-    tokenizer = contents.tokenizer
+        sums = word_dispersion(contents, Lexicon.of(contents, Matching(), runner), runner)
+        vocabulary["spread"] = write_table(folder, f"{new}/spread", sums)
     manifest = {
         "lexbits_version": VERSION,
         "icu_version": icu or icu4py.icu_version,
-        "tokenizer": {"name": tokenizer.name, "language": tokenizer.language},
-        "settings": contents.settings,
+        "first_format_version": 1 if contents.vocabulary.is_old else FORMAT_VERSION,
+        "folding_version": FOLDING_VERSION,
+        "tokenizer": contents.tokenizer.recorded,
+        "settings": dict(contents.settings),
+        "unwrapped": contents.unwrapped,
+        "labels": vars(contents.label_format),
         "columns": list(contents.columns),
         "vocabulary": vocabulary,
         "shards": shards,
@@ -108,23 +127,26 @@ def _may_take(folder: Path) -> bool:
 
 
 def _write_shard(
-    folder: Path, new: str, columns: tuple[str, ...], numbered: tuple[int, Shard]
+    folder: Path, new: str, roles: Stored, room: int, numbered: tuple[int, Shard]
 ) -> Entry:
     number, shard = numbered
-    if shard.kept is not None:
-        shard = shard.compacted(columns)
+    if shard.sentences is None:
+        shard = replace(shard, sentences=Held(sentence_starts(shard, roles.load())))
+    # A search reads the tokens of a shard whose postings there was no room to make.
+    if shard.postings is None and shard.size <= min(MOST_TOKENS, room // _BYTES_A_POSTING):
+        steps, offsets = encode_postings(shard.tokens.load(), len(shard.types.load()))
+        shard = replace(shard, postings=Held(steps), posting_offsets=Held(offsets))
 
     def entry(name: str, stored: Stored | StoredFrame) -> Entry:
-        if isinstance(stored, IndexFile) and stored.folder == folder:
+        # A corpus may be of a version of this index that has since been replaced.
+        if isinstance(stored, IndexFile) and stored.folder == folder and Path(stored.path).exists():
             return stored.entry
         content, stem = stored.load(), f"{new}/{number:06}-{name}"
         if isinstance(content, np.ndarray):
             return write_array(folder, stem, content)
         return write_table(folder, stem, content)
 
-    parts = {
-        name: getattr(shard, name) for name in ("tokens", "types", "starts", "parts", "metadata")
-    }
+    parts = {name: getattr(shard, name) for name in _SHARD_FILES}
     files = {name: entry(name, stored) for name, stored in parts.items() if stored is not None}
     return {"size": shard.size, "documents": shard.documents} | files
 

@@ -51,15 +51,22 @@ def plot(
 
 
 def _charts(columns: list[str]) -> dict[str, Any]:
-    from lexbits.output.charts import association, distances, keyness, lines, spread, surprisal
+    from lexbits.output.charts import (
+        association,
+        dispersion,
+        distances,
+        frequencies,
+        keyness,
+        surprisal,
+    )
 
     known: list[tuple[str, dict[str, Any]]] = [
         ("term group count count_rest support log_ratio q", keyness.CHARTS),
         ("term count expected", association.charts_of(columns)),
         ("group1 group2 divergence chance excess p", {"heatmap": distances.heatmap}),
-        ("doc position match", {"dispersion": spread.dispersion}),
-        ("term group count per_million", {"lines": lines.across_groups}),
-        ("term count per_million", {"bars": lines.commonest}),
+        ("doc position match", {"dispersion": dispersion.dispersion}),
+        ("term group count per_million", {"lines": frequencies.across_groups}),
+        ("term count per_million", {"bars": frequencies.commonest}),
         ("quantity value", {"bars": surprisal.drop}),
     ]
     for needed, charts in known:

@@ -6,7 +6,7 @@ import altair as alt
 import numpy as np
 import polars as pl
 
-from lexbits.measures.chance import LEVEL
+from lexbits.inference.saddlepoint import LEVEL
 from lexbits.output.charts.style import chart, labelled, title
 
 _MOST_WITH_NUMBERS = 16

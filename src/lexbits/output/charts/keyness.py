@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 import polars as pl
 
-from lexbits.measures.chance import LEVEL
+from lexbits.inference.saddlepoint import LEVEL
 from lexbits.output.charts.scatter import scatter
 from lexbits.output.charts.style import (
     COLOURS,

@@ -1,0 +1,1 @@
+"""Words that go together: collocations, collocates and related words."""

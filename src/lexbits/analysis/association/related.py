@@ -1,0 +1,145 @@
+"""Which words are like this one?"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Unpack
+
+import numpy as np
+import polars as pl
+
+from lexbits._notes import note
+from lexbits._options import ListingOptions, Source, note_unused
+from lexbits._ranges import float_sums
+from lexbits.analysis.association.ppmi import kept_words, ppmi_cells
+from lexbits.analysis.keywords.groups import open_groups
+from lexbits.analysis.keywords.support import relatedness
+from lexbits.analysis.keywords.table import Keyness, prepare, score_all
+from lexbits.analysis.ranking import ranked
+from lexbits.analysis.result import Result, analysis
+from lexbits.analysis.view import View, open_view
+from lexbits.corpus.documents.groups import Groups
+from lexbits.counting.group_counts import cells_of
+from lexbits.counting.grouping import add_at
+
+_SHOWN = 5
+_UNIT = 2.0**-30  # As whole multiples of this, sums do not depend on the order of their parts.
+_DIGITS = 12  # Profiles that point the same way tie, and their strength decides.
+
+
+@analysis
+def related(
+    source: Source,
+    word: str,
+    *,
+    by: str | None = None,
+    window: int = 2,
+    min_count: int = 5,
+    max_q: float = 0.05,
+    **options: Unpack[ListingOptions],
+) -> Result:
+    """The words that are most like one word, by their contexts or by the groups that they mark.
+
+    Args:
+        source: A `Corpus`, or anything that `read` takes.
+        word: One word.
+        by: Compare how words relate to this column's groups, among those that support the same
+            group most. Without it, compare rows of `ppmi_matrix`.
+        window: Without ``by``, the words on each side that are a word's contexts. A narrow window
+            finds words that can stand in for each other, a wide one words of the same topic.
+        min_count: Use only words that occur at least this often.
+        max_q: With ``by``, list only words whose ``q`` in `keywords` is no more than this.
+
+    Returns:
+        ``term``, ``score`` (a cosine) and ``shared``: the groups, or the contexts that add most.
+    """
+    if by is None:
+        note_unused("without --by", max_q=max_q != 0.05)
+        view = open_view(source, options)
+        return _ranked(view, _by_contexts(view, word, window, min_count))
+    note_unused("with --by", window=window != 2)
+    keyness = Keyness(min_count=min_count, max_q=max_q)
+    view, groups = open_groups(source, None, by, None, options)
+    return _ranked(view, _by_groups(view, groups, word, keyness))
+
+
+def _ranked(view: View, blocks: Iterator[pl.DataFrame]) -> Result:
+    def render(frame: pl.DataFrame) -> pl.DataFrame:
+        return frame.select(view.lexicon.text([frame["word"]]).alias("term"), "score", "shared")
+
+    order = {"score": True, "strength": True, "word": False}
+    return ranked(view, blocks, order, render)
+
+
+def _by_contexts(view: View, text: str, window: int, min_count: int) -> Iterator[pl.DataFrame]:
+    word, kept = view.word(text), kept_words(view, min_count)
+    wanted, kept[word] = kept[word], True
+    blocks = ppmi_cells(view, kept, window, 0.75, 1)
+    own = np.zeros(len(kept))
+    for block in blocks:
+        row = block.load().filter(word=word)
+        own[row["context"].to_numpy()] = row["value"].to_numpy()
+    squares, products = np.zeros((2, len(kept)), np.int64)
+    best: list[pl.DataFrame] = []
+    for block in blocks:
+        words, contexts, values = (column.to_numpy() for column in block.load())
+        parts = values * own[contexts]
+        add_at(squares, words, np.rint(values * values / _UNIT))
+        add_at(products, words, np.rint(parts / _UNIT))
+        shared = pl.DataFrame({"word": words, "context": contexts, "part": parts})
+        best.append(shared.filter((parts > 0) & (words != word)))
+        if sum(frame.height for frame in best) > view.runner.budget.rows(100) + _SHOWN * kept.sum():
+            best = [_strongest(best)]
+    rows = _strongest(best)
+    rows = rows.with_columns(shared=view.lexicon.text([rows["context"]]))
+    rows = rows.group_by("word").agg(pl.col("shared").str.join(", "))
+    if rows.is_empty() or not wanted:
+        cause = (
+            "shares no context with another word" if rows.is_empty() else "is itself filtered out"
+        )
+        note(f"{text!r} {cause}. It may be too rare to compare; try a lower --min-count.")
+    others = rows["word"].to_numpy()
+    cosine = products[others] / np.sqrt(squares[others] * float(squares[word]))
+    counts = view.word_counts
+    yield rows.with_columns(score=np.minimum(cosine, 1), strength=counts[others])
+
+
+def _strongest(parts: list[pl.DataFrame]) -> pl.DataFrame:
+    ordered = pl.concat(parts).sort("word", -pl.col("part"), "context")
+    return ordered.filter(pl.col("word").ne_missing(pl.col("word").shift(_SHOWN)))
+
+
+def _by_groups(view: View, groups: Groups, text: str, keyness: Keyness) -> Iterator[pl.DataFrame]:
+    word = view.word(text)
+    view.lexicon.check_pattern(1, "a term")
+    tally, groups, scorer = prepare(view, groups, [view.ngrams(1, 1)], keyness, "word")
+    postings = view.postings(view.pattern([text.strip()], tagged=True))
+    cells = cells_of(postings, scorer.groups.load(), len(groups))
+    cells, scores, weights = relatedness(scorer.scheme, cells, scorer.documents)
+    profile = float_sums(cells.group, weights, len(groups))
+    homes = cells.group[scores.strongest]
+    scored = score_all(view, tally, groups, replace(scorer, profile=profile))
+    heads, listed = view.lexicon.heads, 0
+    for frame in scored.frames():
+        believed = pl.lit(True) if scored.adjust is None else pl.col("q") <= keyness.max_q
+        itself = pl.Series(heads[frame["_word0"].to_numpy()] == word)
+        if frame.filter(itself & ~believed).height:
+            note(
+                f"That {text!r} leans to any group could be chance: its own q is above "
+                f"{keyness.max_q}."
+            )
+        frame = frame.filter(believed, ~itself, "_supports", pl.col("_group").is_in(homes.tolist()))
+        listed += frame.height
+        yield (
+            frame.with_columns(shared=groups.labels.gather(frame["_group"]))
+            .group_by(word="_word0")
+            .agg(
+                pl.col("shared").str.join(", "),
+                score=pl.col("_likeness").first().round(_DIGITS),
+                strength=pl.col("_relatedness").max(),
+            )
+        )
+    if not listed:
+        note(
+            f"No rows: no other word with q up to {keyness.max_q} supports a group that "
+            f"{text!r} does."
+        )

@@ -1,0 +1,1 @@
+"""The matches of a query, as lines."""

@@ -1,0 +1,1 @@
+"""How often terms occur, and the entropy of that."""

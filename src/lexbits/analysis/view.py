@@ -1,0 +1,234 @@
+"""What every analysis starts from: a corpus, its words under the options, and a runner."""
+
+import difflib
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexbits._calls import current_call
+from lexbits._errors import InputError, OptionError, listing
+from lexbits._lazy import lazy
+from lexbits._limits import SIZE, WINDOW
+from lexbits._notes import counted, note
+from lexbits._options import ListingOptions, Source, build, check_names, whole_number
+from lexbits.analysis.result import Page
+from lexbits.corpus.contents import Contents
+from lexbits.corpus.documents.groups import Groups, grouped
+from lexbits.corpus.lexicon import Lexicon, Matching
+from lexbits.corpus.stopwords import load_stopwords
+from lexbits.corpus.type_counts import type_counts
+from lexbits.counting.filters import TermFilter, TermsLeft
+from lexbits.counting.ngrams import NGrams
+from lexbits.counting.slots import Counts, Edited, Places, Slots, fitting
+from lexbits.counting.tally import Tally, document_sizes, tally
+from lexbits.counting.terms import Postings
+from lexbits.counting.windows import Windows
+from lexbits.engine.corpus import unwrapped, workers_for
+from lexbits.engine.loading import Loading, load
+from lexbits.runtime.runner import Runner
+from lexbits.runtime.store import Store
+from lexbits.search.automaton import longest
+from lexbits.search.hits import SHARE_OF_MEMORY, Hits, find
+from lexbits.search.nearby import Reach
+from lexbits.search.pattern import Pattern
+from lexbits.search.words import parse_words
+
+Query = str | Sequence[str]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Which terms are listed."""
+
+    stopwords: tuple[str, ...] | None = None
+    min_documents: int = 1
+
+    def __post_init__(self) -> None:
+        whole_number("min_documents", self.min_documents, 0)
+        if self.stopwords is not None:
+            object.__setattr__(self, "stopwords", tuple(load_stopwords(self.stopwords)))
+
+
+@dataclass(frozen=True)
+class View:
+    """One call's view of a corpus."""
+
+    contents: Contents
+    runner: Runner
+    matching: Matching
+    listing: Listing
+    page: Page
+
+    @lazy
+    def lexicon(self) -> Lexicon:
+        """The words."""
+        lexicon = Lexicon.of(self.contents, self.matching, self.runner)
+        if lexicon.words.is_empty():
+            raise InputError("The corpus is empty: it holds punctuation, but no words.")
+        return lexicon
+
+    @lazy
+    def places(self) -> Places:
+        """The words at each place of a slot, as workers read them."""
+        return Places.of(self.lexicon, self.runner)
+
+    @lazy
+    def type_counts(self) -> Counts:
+        """How often each type occurs."""
+        return type_counts(self.contents, self.runner)
+
+    @lazy
+    def word_counts(self) -> Counts:
+        """How often each word occurs at the first place of the tags; `Lexicon.other` is last."""
+        key, lexicon = ("word counts", self.contents, self.matching), self.lexicon
+        return self.runner.cache.get(key, lambda: lexicon.per_word(self.type_counts), _bytes)
+
+    def grouped(self, by: str | None) -> tuple["View", Groups | None]:
+        """The view of the documents that have a group, and their groups, if any are asked for."""
+        if by is None:
+            return self, None
+        contents, groups = grouped(self.contents, by)
+        return replace(self, contents=contents), groups
+
+    def ngrams(self, size: int, usual: int, padded: bool = False) -> NGrams:
+        """The slots of n-grams. If ``size`` is the usual one, a longer ``pos`` pattern sets it."""
+        size = whole_number("size", size, usual, SIZE)
+        if size == usual and len(self.lexicon.tags) <= SIZE:
+            size = max(size, len(self.lexicon.tags))
+        self.lexicon.check_pattern(size, "a term")
+        return NGrams(self.places, size, padded and size > 2)
+
+    def reach(self, left: int, right: int) -> Reach:
+        """So many words on each side of a hit."""
+        left, right = whole_number("left", left, 0, WINDOW), whole_number("right", right, 0, WINDOW)
+        return Reach(self.places.codes[0], self.lexicon.other, left, right)
+
+    def windows(self, node: Query, left: int, right: int) -> Windows:
+        """The slots around a node."""
+        self.lexicon.check_pattern(1, "a collocate")
+        reach = self.reach(left, right)
+        return Windows(self.hits(self.pattern(node)), reach)
+
+    def pattern(self, query: Query, literal: bool = False, tagged: bool = False) -> Pattern:
+        """A query, compiled; if ``tagged``, with one token for each tag that ``pos`` gives."""
+        pattern = parse_words(query, self.lexicon, self.contents.tokenizer, literal)
+        if tagged and len(self.lexicon.tags) > (most := longest(pattern.node)):
+            self.lexicon.check_pattern(most, "the query")
+        return replace(pattern, tags=self.lexicon.tags) if tagged else pattern
+
+    def hits(self, pattern: Pattern, store: Store | None = None) -> Hits:
+        """A pattern's hits."""
+        return find(self.contents, pattern, self.runner, store)
+
+    def postings(self, pattern: Pattern) -> Postings:
+        """How often a pattern occurs in each document that holds it."""
+        with closing(self.runner.store(SHARE_OF_MEMORY)) as store:
+            return Postings.of_one(*self.hits(pattern, store).by_document(self.runner))
+
+    def tally(
+        self, *slots: Slots, by_document: bool = False, places: tuple[int, ...] | None = None
+    ) -> Tally:
+        """Count the terms in some slots."""
+        return tally(
+            self.contents, self.lexicon, self.runner, *slots, by_document=by_document, places=places
+        )
+
+    def fitting(self, size: int) -> Slots:
+        """The n-grams in which every word has the one tag that ``pos`` gives, if it gives one."""
+        self.lexicon.check_pattern(1, "a term")
+        slots = NGrams(self.places, size)
+        return Edited(slots, partial(fitting, self.lexicon.other)) if self.lexicon.tags else slots
+
+    def word(self, text: str) -> int:
+        """The number of one word, which the selected documents must hold."""
+        if not isinstance(text, str) or not text.strip():
+            raise OptionError(f"Give one word, not {text!r}.")
+        word, lexicon = self.lexicon.find(text.strip()), self.lexicon
+        if word is None or not self.type_counts[lexicon.codes == word].any():
+            tokens = [t for piece in text.split() for t in self.contents.tokenizer.split(piece)]
+            hint = f" It is {len(tokens)} tokens: {listing(tokens, 5)}." if tokens[1:] else ""
+            raise InputError(
+                f"{text!r} is not a word of the selected documents.{hint or self._nearest(text)}"
+            )
+        return word
+
+    def document_sizes(self, size: int = 1) -> Counts:
+        """The n-grams in each document, whatever their tags."""
+        slots = NGrams(Places(self.places.codes[:1], self.places.other), size)
+        count = partial(document_sizes, self.contents, self.runner, slots)
+        return self.runner.cache.get(("sizes", self.contents, size), count, _bytes)
+
+    def filters(self, min_count: int) -> TermFilter:
+        """The filters that the options ask for."""
+        stopwords = self.listing.stopwords
+        stopped = None if stopwords is None else self.runner.share(self.listed(stopwords))
+        least = max(whole_number("min_count", min_count, 0), 1)
+        return TermFilter(least, self.listing.min_documents, stopped, self.lexicon.other)
+
+    def listed(self, texts: Iterable[str]) -> NDArray[np.bool_]:
+        """For each word, whether a list has it in any case; then False for what is no word."""
+        lexicon = self.lexicon
+        words = lexicon.words.str.to_lowercase() if self.matching.keep_case else lexicon.words
+        found = words.is_in(lexicon.fold(texts).str.to_lowercase().implode())
+        return np.append(found.to_numpy(), [False, False])
+
+    def explain_no_rows(self, left: TermsLeft, filters: TermFilter, noun: str) -> None:
+        """If a filter removed every row, say which."""
+        if left.listed:
+            return
+        tagged = " with those tags" if self.lexicon.tags else ""
+        if not left.counted:
+            reason = f"there are no {noun}s to count"
+        elif not left.frequent:
+            reason = f"no {noun}{tagged} reaches --min-count {filters.min_count}"
+        elif not left.unstopped:
+            reason = f"--stopwords removed the {counted(left.frequent, noun)} frequent enough"
+        else:
+            reason = (
+                f"--min-documents {filters.min_documents} removed the last "
+                f"{counted(left.unstopped, noun)}; the corpus has "
+                f"{counted(self.contents.documents, 'document')}"
+            )
+        note(f"No rows: {reason}.")
+
+    def explain_no_hits(self, query: Query) -> None:
+        """Say that a query does not occur, and suggest a word that is spelt nearly so."""
+        note(f"No rows: {self.absent(query)}")
+
+    def absent(self, query: Query) -> str:
+        """The sentence for a query that does not occur."""
+        return f"{query!r} does not occur in the selected documents.{self._nearest(query)}"
+
+    def _nearest(self, query: Query) -> str:
+        if not isinstance(query, str) or len(query.split()) != 1:
+            return ""
+        if self.lexicon.find(query) is not None:
+            return ""
+        words, word = self.lexicon.words, self.lexicon.fold([query.strip()])[0]
+        alike = words.filter(
+            words.str.starts_with(word[:1])
+            & ((words.str.len_chars().cast(int) - len(word)).abs() < 3)
+        )
+        nearest = difflib.get_close_matches(word, alike.head(20_000).to_list(), n=1, cutoff=0.8)
+        return f" Did you mean {nearest[0]!r}?" if nearest else ""
+
+
+def _bytes(array: NDArray[Any]) -> int:
+    return array.nbytes
+
+
+def open_view(source: Source, options: Mapping[str, Any], group: Any = ListingOptions) -> View:
+    """Check the shared options, then read the source under them. The view lasts for this call."""
+    check_names(options, group)
+    loading, page = Loading.of(options), build(Page, options)
+    matching, terms = build(Matching, options), build(Listing, options)
+    workers, running = workers_for(source, options)
+    call = current_call()
+    assert call is not None
+    runner = call.cleanup.enter_context(workers.runner(running))
+    return View(load(unwrapped(source), loading, runner), runner, matching, terms, page)

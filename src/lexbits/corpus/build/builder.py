@@ -1,0 +1,213 @@
+"""Batches of documents to a vocabulary and shards."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexbits._gaps import LINE, PARAGRAPH
+from lexbits._ranges import distinct, offsets_of
+from lexbits.corpus.build.splitting import Split, Splitter, within_documents
+from lexbits.corpus.contents import Contents
+from lexbits.corpus.shard import Shard
+from lexbits.corpus.tokens import gaps_of, open_documents, pack, retyped
+from lexbits.corpus.vocabulary import Vocabulary
+from lexbits.readers import Batch, Tokens
+from lexbits.runtime.runner import Runner
+from lexbits.runtime.store import Filed, HeldFrame, Store, Stored
+from lexbits.tokenize.encoding import Encoded, encode_tokens, unwrap
+from lexbits.tokenize.interner import Interner
+from lexbits.tokenize.tokenizer import Tokenizer
+
+_SHARE_OF_MEMORY = 0.2
+_UNSPLIT = Split()
+
+
+def tokenised(
+    batches: Iterable[Batch],
+    tokenizer: Tokenizer,
+    runner: Runner,
+    split: Split = _UNSPLIT,
+    lasting: bool = False,
+) -> Contents:
+    """The corpus of some batches, which may hold no text."""
+    builder = _Builder(runner, runner.store(_SHARE_OF_MEMORY, lasting), tokenizer, split)
+    shards = tuple(builder.shards(batches))
+    types = HeldFrame(builder.types.strings().to_frame("type"))
+    return Contents(
+        Vocabulary(types, tokenizer),
+        shards,
+        tuple(builder.columns),
+        tokenizer,
+        owner=builder.store,
+        unwrapped=builder.unwrapped,
+    )
+
+
+@dataclass(frozen=True)
+class _Tokenised:
+    """What a task makes of a batch. The tokens stay where the store has put them."""
+
+    tokens: Stored
+    starts: NDArray[np.int64]
+    types: bytes
+    candidates: NDArray[np.int64]
+    opens: bool
+    """Whether the first token has a paragraph's gap."""
+    heads: Stored | None
+    unwrapped: bool
+
+
+@dataclass(frozen=True)
+class _Piece:
+    """A stretch of a batch's tokens, and the documents that start in it."""
+
+    tokens: Stored
+    heads: Stored | None
+    types: NDArray[np.uint32]
+    start: int
+    stop: int
+    cuts: NDArray[np.int64]
+    whole: bool
+    """Whether the stored tokens are just these, with a paragraph's gap at every cut."""
+
+
+@dataclass
+class _Builder:
+    """Takes batches in order. Types get their numbers in the order of their first use."""
+
+    runner: Runner
+    store: Store
+    tokenizer: Tokenizer
+    split: Split
+    types: Interner = field(default_factory=partial(Interner, 1 << 18))
+    columns: dict[str, None] = field(default_factory=dict)
+    unwrapped: bool = False
+
+    def shards(self, batches: Iterable[Batch]) -> Iterator[Shard]:
+        """The shards of the batches: one a batch, but a document is never parted."""
+        headers: deque[tuple[pl.DataFrame, bool, bytes | Stored | Tokens]] = deque()
+
+        def contents() -> Iterator[tuple[bytes | Stored | Tokens, int, bool]]:
+            for batch in batches:
+                self.columns |= dict.fromkeys(batch.metadata.columns)
+                content: bytes | Stored | Tokens = batch.content
+                if self.runner.remote and isinstance(content, bytes):
+                    # By way of the shared storage, so that no text passes through the scheduler.
+                    content = self.store.keep(np.frombuffer(content, np.uint8))
+                headers.append((batch.metadata, batch.continues, content))
+                yield content, batch.metadata.height, batch.continues
+
+        processes = self.runner.budget.processes
+        work = partial(_tokenise, self.tokenizer, self.split, self.store, processes)
+        splitter = Splitter(self.split)
+        pieces: list[_Piece] = []
+        table, parts = pl.DataFrame(), None
+        for done in self.runner.map(work, contents()):
+            metadata, continues, sent = headers.popleft()
+            if isinstance(sent, Filed):
+                self.store.discard(sent)
+            self.unwrapped |= done.unwrapped
+            cuts, numbers = splitter.cut(done.starts, done.candidates, continues)
+            types, size = self.types.add_terminated(done.types), int(done.starts[-1])
+            head = int(cuts[0]) if len(cuts) else size
+            if head:
+                pieces.append(
+                    _Piece(done.tokens, done.heads, types, 0, head, cuts[:0], head == size)
+                )
+            if len(cuts):
+                if pieces:
+                    yield self._join(pieces, table, parts)
+                whole = head == 0 and self.split.words is None and done.opens
+                pieces = [_Piece(done.tokens, done.heads, types, head, size, cuts, whole)]
+                table, parts = metadata, numbers
+        if pieces:
+            yield self._join(pieces, table, parts)
+
+    def _join(
+        self, pieces: list[_Piece], table: pl.DataFrame, parts: NDArray[np.uint32] | None
+    ) -> Shard:
+        """One shard of the documents that start in the first piece."""
+        first, store = pieces[0], self.store
+        size = sum(piece.stop - piece.start for piece in pieces)
+        cuts = first.cuts - first.start
+        if len(pieces) == 1 and first.whole:
+            tokens, types = first.tokens, first.types
+        else:
+            types = distinct(*(piece.types for piece in pieces))
+            offsets = offsets_of(np.array([piece.stop - piece.start for piece in pieces]))
+            stretches = (
+                self._renumbered(piece, types, cuts[cuts >= offset] - offset)
+                for piece, offset in zip(pieces, offsets[:-1], strict=True)
+            )
+            tokens = store.keep_parts(stretches, np.uint32, size)
+        starts = store.keep(np.append(cuts, size))
+        numbers = None if parts is None else store.keep(parts)
+        metadata = store.keep_frame(table)
+        heads = None
+        if any(piece.heads for piece in pieces):
+            heads = store.keep_parts(map(self._heads, pieces), np.int32, size)
+        return Shard(
+            tokens, store.keep(types), starts, metadata, size, len(cuts), numbers, heads=heads
+        )
+
+    def _heads(self, piece: _Piece) -> NDArray[np.int32]:
+        if piece.heads is None:
+            return np.zeros(piece.stop - piece.start, np.int32)
+        heads = piece.heads.load()[piece.start : piece.stop]
+        heads, size = within_documents(heads, piece.cuts - piece.start), len(piece.heads.load())
+        if piece.stop == size:
+            self.store.discard(piece.heads)
+        return heads
+
+    def _renumbered(
+        self, piece: _Piece, types: NDArray[np.uint32], cuts: NDArray[np.int64]
+    ) -> NDArray[np.uint32]:
+        stored = piece.tokens.load()
+        old = stored[piece.start : piece.stop]
+        tokens = retyped(old, np.searchsorted(types, piece.types))
+        open_documents(tokens, cuts)
+        used_up = piece.stop == len(stored)
+        del stored, old  # Windows cannot remove a file that is mapped.
+        if used_up:
+            self.store.discard(piece.tokens)
+        return tokens
+
+
+def _tokenise(
+    tokenizer: Tokenizer,
+    split: Split,
+    store: Store,
+    processes: int,
+    batch: tuple[bytes | Stored | Tokens, int, bool],
+) -> _Tokenised:
+    content, documents, continues = batch
+    unwrapped = False
+    if isinstance(content, Tokens):
+        encoded = encode_tokens(content.frame, content.lengths)
+    else:
+        whole = text = content if isinstance(content, bytes) else content.load().tobytes()
+        if split.gap != LINE and not tokenizer.all_words:
+            text = unwrap(text)
+        unwrapped = len(text) < len(whole)
+        encoded = tokenizer.encode(text, documents, processes, split.gap == LINE)
+    candidates = split.candidates(encoded.gaps, lambda: _is_word(encoded, tokenizer))
+    tokens = pack(encoded.ids, encoded.gaps)
+    open_documents(tokens, encoded.starts[int(continues) : -1])
+    if split.gap is not None:
+        open_documents(tokens, candidates)
+    opens = bool((gaps_of(tokens[:1]) == PARAGRAPH).all())
+    heads = None if encoded.heads is None else store.keep(encoded.heads)
+    return _Tokenised(
+        store.keep(tokens), encoded.starts, encoded.types, candidates, opens, heads, unwrapped
+    )
+
+
+def _is_word(encoded: Encoded, tokenizer: Tokenizer) -> NDArray[np.bool_]:
+    types = pl.Series("type", encoded.types.decode().split("\0")[:-1], pl.String)
+    codes = Vocabulary(HeldFrame(types.to_frame()), tokenizer).folding().codes.load()
+    return codes[encoded.ids] >= 0

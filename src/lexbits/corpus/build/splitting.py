@@ -1,0 +1,140 @@
+"""`--split`: where smaller documents start."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexbits._errors import OptionError
+from lexbits._gaps import LINE, PARAGRAPH
+from lexbits._ranges import distinct
+from lexbits.corpus.contents import Contents
+from lexbits.corpus.shard import Shard
+from lexbits.corpus.tokens import gaps_of, open_documents, types_of
+from lexbits.runtime.runner import Runner
+from lexbits.runtime.store import Store, Stored
+
+_GAPS = {"lines": LINE, "paragraphs": PARAGRAPH}
+
+
+@dataclass(frozen=True)
+class Split:
+    """Documents start at gaps this wide, or after so many words, or where the source says."""
+
+    gap: int | None = None
+    words: int | None = None
+
+    @classmethod
+    def parse(cls, split: str | int | None) -> "Split":
+        """Read the option."""
+        if split is None or str(split) in _GAPS:
+            return cls(gap=_GAPS.get(str(split)))
+        if not (str(split).isascii() and str(split).isdigit() and int(split) > 0):
+            raise OptionError(
+                f"--split takes lines, paragraphs or a number of words, not {split!r}."
+            )
+        return cls(words=min(int(split), 1 << 62))
+
+    def __bool__(self) -> bool:
+        return self != Split()
+
+    def candidates(
+        self, gaps: NDArray[Any], is_word: Callable[[], NDArray[np.bool_]]
+    ) -> NDArray[np.int64]:
+        """The tokens at which a part may start: those after a wide gap, or all the words."""
+        if self.gap is not None:
+            return np.flatnonzero(gaps >= self.gap)
+        return np.empty(0, np.int64) if self.words is None else np.flatnonzero(is_word())
+
+
+class Splitter:
+    """Cuts batch after batch, remembering how far it is in a document that goes on."""
+
+    def __init__(self, split: Split) -> None:
+        self._split = split
+        self._words = 0
+        self._parts = 0
+
+    def cut(
+        self, starts: NDArray[np.int64], candidates: NDArray[np.int64], continues: bool
+    ) -> tuple[NDArray[np.int64], NDArray[np.uint32] | None]:
+        """The tokens of a batch that start a document, and those documents' `Shard.parts`.
+
+        Without a split an empty document stays; with one, it has no parts.
+        """
+        if not self._split:
+            return starts[int(continues) : -1], None
+        if not continues:
+            self._words = self._parts = 0
+        if self._split.words is not None:
+            _, ordinals, self._words = _number(candidates, starts, self._words)
+            candidates = candidates[(ordinals % self._split.words == 0) & (ordinals > 0)]
+        opening = starts[int(self._parts > 0) : -1]
+        cuts = distinct(candidates, opening[opening < starts[-1]])
+        rows, ordinals, self._parts = _number(cuts, starts, self._parts)
+        return cuts, np.column_stack([rows, ordinals + 1]).astype(np.uint32)
+
+
+def _number(
+    positions: NDArray[np.int64], starts: NDArray[np.int64], earlier: int
+) -> tuple[NDArray[np.int64], NDArray[np.int64], int]:
+    """Each position's document and its place there, and how many the last document has."""
+    firsts = np.searchsorted(positions, starts)
+    rows = np.repeat(np.arange(len(starts) - 1), np.diff(firsts))
+    ordinals = np.arange(len(positions)) - firsts[rows] + earlier
+    return rows, ordinals, int(firsts[-1] - firsts[-2]) + earlier
+
+
+def within_documents(heads: NDArray[np.int32], cuts: NDArray[np.int64]) -> NDArray[np.int32]:
+    """The distances to heads, without those that a cut has parted from their dependents."""
+    targets = np.arange(len(heads)) + heads
+    edges = np.concatenate([[0], cuts, [len(heads)]])
+    lengths = np.diff(edges)
+    inside = (np.repeat(edges[:-1], lengths) <= targets) & (targets < np.repeat(edges[1:], lengths))
+    return np.where(inside, heads, np.int32(0))
+
+
+def split_again(contents: Contents, split: Split, runner: Runner, store: Store) -> Contents:
+    """A corpus that was read whole, with its documents cut as if it had been read so."""
+    unwrapped = contents.unwrapped
+    if split.gap == LINE and unwrapped is None:
+        wide = contents.vocabulary.table["form"].str.contains("[\u3001-\u9fff\uff00-\uffbf]")
+        unwrapped = wide.any() and not contents.tokenizer.all_words
+    if split.gap == LINE and unwrapped:
+        raise OptionError(
+            "--split lines needs the line breaks inside Chinese and Japanese text, which were "
+            "taken out when this corpus was read. Read or index the original text with it."
+        )
+    codes = runner.share(contents.vocabulary.folding().codes.load())
+    work = partial(_split_shard, split, codes, contents.columns, store)
+    shards = tuple(s for s in runner.map(work, contents.shards, "Splitting") if s.documents)
+    return replace(contents, shards=shards, dispersion=None, owner=(contents.owner, store))
+
+
+def _split_shard(
+    split: Split, codes: Stored, columns: tuple[str, ...], store: Store, shard: Shard
+) -> Shard:
+    block = shard.load()
+    candidates = split.candidates(
+        gaps_of(block.tokens), lambda: (codes.load()[block.types] >= 0)[types_of(block.tokens)]
+    )
+    cuts, parts = Splitter(split).cut(block.starts, candidates, False)
+    assert parts is not None
+    tokens = block.tokens.copy()
+    open_documents(tokens, cuts)
+    whole = shard.kept is None  # Then no token moves, and its postings hold.
+    return replace(
+        shard,
+        tokens=store.keep(tokens),
+        starts=store.keep(np.append(cuts, len(tokens))),
+        metadata=shard.metadata if whole else store.keep_frame(shard.table(columns)),
+        documents=len(cuts),
+        parts=store.keep(parts),
+        kept=None,
+        heads=None if block.heads is None else store.keep(within_documents(block.heads, cuts)),
+        sentences=None,
+        postings=shard.postings if whole else None,
+    )

@@ -1,0 +1,1 @@
+"""Documents' metadata: conditions, groups, joined tables and duplicates."""

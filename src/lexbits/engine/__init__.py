@@ -1,0 +1,1 @@
+"""Opening a source, and keeping it ready between calls."""

@@ -1,0 +1,83 @@
+"""Adding documents to the corpus of an index."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, cast
+
+import numpy as np
+import polars as pl
+
+from lexbits._errors import OptionError
+from lexbits._notes import note
+from lexbits._options import flag
+from lexbits.corpus.build.merging import joined
+from lexbits.corpus.build.pruning import pruned
+from lexbits.corpus.contents import Contents
+from lexbits.corpus.documents.duplicates import without_copies
+from lexbits.corpus.type_counts import type_counts
+from lexbits.runtime.runner import Runner
+from lexbits.runtime.store import Held, Store
+
+_SHARE_OF_MEMORY = 0.05
+
+
+def inherited(old: Contents, options: Mapping[str, Any]) -> dict[str, Any]:
+    """The keyword arguments for reading more text as a corpus was read, unless they differ."""
+    given = {name: value for name, value in options.items() if value is not None}
+    if old.tokenizer.name == "custom" and not callable(given.get("tokenizer")):
+        raise OptionError("The index was made with a tokenizer of your own. Give it again.")
+    settings = {name: old.settings[name] for name in ("split", "remove") if name in old.settings}
+    for name in sorted(settings.keys() - given.keys()):
+        note(f"Reading with {flag(name)} {settings[name]}, as the index was.")
+    own = {"tokenizer": old.tokenizer.name, "language": old.tokenizer.language}
+    return {**own, **settings, **given}
+
+
+def appended(old: Contents, new: Contents, dedupe: bool, runner: Runner) -> Contents:
+    """A corpus with more documents after its own, whose shards stay as they are."""
+    if new.tokenizer.language != old.tokenizer.language:
+        raise OptionError(
+            f"The index was made with --language {old.tokenizer.language}, and these documents "
+            f"with {new.tokenizer.language}. Use the same, or make a second index."
+        )
+    store = runner.store(_SHARE_OF_MEMORY)
+    new = _with_fresh_ids(new, old, store)
+    if dedupe:
+        both = without_copies(joined(old, new, store), runner, spared=old.documents)
+        fresh = both.shards[len(old.shards) :]
+        if not fresh:
+            return old
+        new = replace(both.with_shards(fresh), columns=new.columns)
+    both = joined(old, pruned(new, runner), store)
+
+    # The old types keep their numbers, so the old shards need not be read.
+    counts = type_counts(both.with_shards(both.shards[len(old.shards) :]), runner)
+    earlier = np.pad(type_counts(old, runner), (0, len(counts) - old.vocabulary.size))
+    return replace(both, counts=Held(counts + earlier), is_whole=True, dispersion=None)
+
+
+def _with_fresh_ids(new: Contents, old: Contents, store: Store) -> Contents:
+    """Rows that are numbered from 1 again go on from the old ones instead."""
+    first = new.shards[0].metadata.load()["doc"][0]
+    taken, highest = False, 0
+    for shard in old.shards:
+        ids = shard.metadata.load()["doc"]
+        taken |= first in ids
+        highest = max(highest, cast(int, ids.cast(pl.Int64, strict=False).max() or 0))
+    if not taken:
+        return new
+    if not all(
+        shard.metadata.load()["doc"].str.contains(r"^[1-9]\d{0,17}$").all() for shard in new.shards
+    ):
+        note(
+            f"The index already has a document called {first!r}, and now has two. "
+            "If the source was added before, --dedupe leaves out what is there."
+        )
+        return new
+    note(f"The new documents' numbers in `doc` go on from {highest:,}.")
+    later = (pl.col("doc").cast(pl.Int64) + highest).cast(pl.String)
+    shards = (
+        replace(shard, metadata=store.keep_frame(shard.metadata.load().with_columns(later)))
+        for shard in new.shards
+    )
+    return replace(new, shards=tuple(shards))

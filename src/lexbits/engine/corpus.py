@@ -1,0 +1,163 @@
+"""The corpus as users hold it, and the two ways to make one: `read` and `index`."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from html import escape
+from os import PathLike
+from pathlib import Path
+from typing import Any, Unpack
+
+import icu4py
+import polars as pl
+
+from lexbits._errors import StorageError, listing
+from lexbits._notes import counted, note
+from lexbits._options import RunningOptions, Source, SourceOptions, check_names
+from lexbits.corpus.build.pruning import pruned
+from lexbits.corpus.documents.conditions import Condition
+from lexbits.corpus.documents.selection import selected
+from lexbits.corpus.index.manifest import DATA, MANIFEST
+from lexbits.corpus.index.opening import open_index
+from lexbits.corpus.index.writing import only_writer, write_index
+from lexbits.engine.appending import appended, inherited
+from lexbits.engine.engine import Engine
+from lexbits.engine.loading import Loading, is_read, load
+from lexbits.runtime.runner import Runner
+from lexbits.runtime.workers import Running, Workers
+
+_ROWS_PREVIEWED = 1000
+
+
+class Corpus:
+    """Tokenised documents with their metadata. `lexbits.read` makes one; it never changes."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._contents = engine, engine.contents
+
+    def __len__(self) -> int:
+        """The number of documents."""
+        return self._contents.documents
+
+    def __repr__(self) -> str:
+        contents = self._contents
+        return (
+            f"<Corpus of {counted(len(self), 'document')} and {counted(contents.size, 'token')}; "
+            f"columns: {listing(contents.columns)}>"
+        )
+
+    def _repr_html_(self) -> str:
+        """A short summary for a notebook."""
+        contents = self._contents
+        first = contents.shards[0].table(contents.columns).head(_ROWS_PREVIEWED)
+        rows = [("column", "first values")] + [
+            (
+                column.name,
+                ", ".join(column.drop_nulls().unique(maintain_order=True)[:5].str.head(40)),
+            )
+            for column in first
+        ]
+        cell = "<td style='text-align: left'>"
+        table = "".join(f"<tr><th>{escape(n)}</th>{cell}{escape(v)}</td></tr>" for n, v in rows)
+        return (
+            f"<p><b>Corpus</b> of {counted(len(self), 'document')} and "
+            f"{counted(contents.size, 'token')} (tokenizer {escape(contents.tokenizer.name)}, "
+            f"language {escape(contents.tokenizer.language)})</p><table>{table}</table>"
+        )
+
+    @property
+    def documents(self) -> pl.DataFrame:
+        """A row a document: ``doc`` and the other metadata, all as text."""
+        return pl.concat(self._contents.tables(self._contents.columns))
+
+    def filter(self, /, *conditions: str, **values: object) -> "Corpus":
+        """The documents that meet every condition, as a corpus that shares this one's arrays.
+
+        ``corpus.filter("year>=1977", president=["Carter", "Reagan"])``
+        """
+        columns = self._contents.columns
+        parsed = [Condition.parse(text, columns) for text in conditions]
+        parsed += [Condition.equals(name, value, columns) for name, value in values.items()]
+        return Corpus(replace(self._engine, contents=selected(self._contents, parsed)))
+
+    def save(self, output: str | PathLike[str], **options: Unpack[RunningOptions]) -> None:
+        """Save the corpus as an index, in a new or empty folder or over another index."""
+        index(self, output, **options)
+
+
+def unwrapped(source: Source) -> Source:
+    """What `load` takes for a source: a corpus's contents, or the source itself."""
+    return source._contents if isinstance(source, Corpus) else source
+
+
+def workers_for(source: Source, options: Mapping[str, Any]) -> tuple[Workers, Running]:
+    """A corpus's own workers or new ones, and the running options of a call on them."""
+    own = source._engine.workers if isinstance(source, Corpus) else None
+    running = (own.running if own else Running()).overruled(options)
+    # These make a corpus that lasts for one call, which the engine's cache must not keep alive.
+    passing = options.get("metadata") is not None or options.get("split") is not None
+    return Workers(running) if own is None or passing else own, running
+
+
+def read(source: Source, **options: Unpack[SourceOptions]) -> Corpus:
+    """Read and tokenise a source once, to ask many questions of it.
+
+    ``source`` is a file, folder, glob, archive or saved index; ``"-"`` for standard input;
+    ``"sample:python"``; a list of texts, of token lists or of `Path` objects; or a data frame.
+    A plain string is always a path. The running options become the corpus's defaults.
+    """
+    check_names(options, SourceOptions)
+    workers, running = workers_for(source, options)
+    workers = workers if running == workers.running else Workers(running)
+    with workers.runner() as runner:
+        contents = load(unwrapped(source), Loading.of(options), runner, lasting=True)
+    return Corpus(Engine(contents, workers))
+
+
+def index(
+    source: Source,
+    output: str | PathLike[str],
+    *,
+    append: bool = False,
+    **options: Unpack[SourceOptions],
+) -> Corpus:
+    """Read a source once, and save it in a folder that every function takes as its source.
+
+    If the work is interrupted or the disk fills, an earlier index in the folder stays whole.
+
+    Args:
+        source: A `Corpus`, or anything that `read` takes.
+        output: The folder: a new or empty one, or an index to replace.
+        append: Add the documents to the index that is there, read with its tokenizer.
+
+    Returns:
+        The whole index, opened.
+    """
+    check_names(options, SourceOptions)
+    folder = Path(output).resolve()
+    if append and not (folder / MANIFEST).is_file():
+        raise StorageError(f"There is no index at {output} to add to. Leave out --append.")
+    running = workers_for(source, options)[1]
+    with only_writer(folder):
+        # In the index's own folder, what a killed build leaves behind is swept up by the next.
+        building = replace(running, scratch=running.scratch or folder / DATA)
+        with Workers(building).runner() as runner:
+            runner = replace(runner, budget=replace(runner.budget, saving=True))
+            if append:
+                _append(unwrapped(source), folder, options, runner)
+            else:
+                contents = load(unwrapped(source), Loading.of(options), runner)
+                write_index(pruned(contents, runner), folder, runner)
+        contents = open_index(folder, runner.budget.spare // 2).contents
+    return Corpus(Engine(contents, Workers(running)))
+
+
+def _append(source: Source, folder: Path, options: Mapping[str, Any], runner: Runner) -> None:
+    old = open_index(folder)
+    if (icu := old.manifest["icu_version"]) != icu4py.icu_version:
+        note(
+            f"The index was made with ICU {icu}, and this is {icu4py.icu_version}: "
+            "a few words of the new documents may be cut differently."
+        )
+    loading = Loading.of(options if is_read(source) else inherited(old.contents, options))
+    new = load(source, replace(loading, dedupe=False), runner)
+    write_index(appended(old.contents, new, loading.dedupe, runner), folder, runner, icu)

@@ -1,0 +1,159 @@
+"""From a source to the documents that are wanted of it: read, split, labelled and selected."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from lexbits._errors import InputError, OptionError
+from lexbits._notes import note
+from lexbits._options import Source, as_list, build, flag
+from lexbits.corpus.build.builder import tokenised
+from lexbits.corpus.build.splitting import Split, split_again
+from lexbits.corpus.contents import Contents, Settings
+from lexbits.corpus.documents.conditions import Condition
+from lexbits.corpus.documents.duplicates import warn_of_copies, without_copies
+from lexbits.corpus.documents.metadata import metadata_table, with_metadata
+from lexbits.corpus.documents.selection import selected
+from lexbits.corpus.index.manifest import is_index
+from lexbits.corpus.index.opening import open_index
+from lexbits.readers import Reading, read_batches
+from lexbits.runtime.runner import Runner
+from lexbits.tokenize.encoding import FIELD
+from lexbits.tokenize.tokenizer import Tokenizer
+
+_SHARE_FOR_PARTS = 0.15
+_SHARE_FOR_LABELS = 0.05
+_TYPES_LOOKED_AT = 3000
+_OF_THE_TOKENIZER = ("tokenizer", "language")
+# The options that are used up by the time that text has become a corpus.
+_SETTINGS = (
+    *_OF_THE_TOKENIZER,
+    "split",
+    *(f.name for f in fields(Reading) if f.name != "metadata"),
+)
+
+
+@dataclass(frozen=True)
+class Loading:
+    """How a source becomes a corpus, and which of its documents are kept."""
+
+    reading: Reading
+    tokenizer: Tokenizer
+    split: Split
+    settings: Settings
+    """Those of the options behind these three that were given, as a manifest holds them."""
+    where: tuple[str, ...]
+    dedupe: bool
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> "Loading":
+        """The loading that some keyword arguments ask for."""
+        given = {name: options[name] for name in _SETTINGS if options.get(name) is not None}
+        tokenizer = Tokenizer.choose(given.get("tokenizer", "icu"), given.get("language", "en"))
+        own = {"tokenizer": tokenizer.name, "language": tokenizer.language}
+        return cls(
+            build(Reading, options),
+            tokenizer,
+            Split.parse(given.get("split")),
+            {name: own.get(name) or _recorded(value) for name, value in given.items()},
+            tuple(as_list(options.get("where"))),
+            bool(options.get("dedupe")),
+        )
+
+
+def is_read(source: Source) -> bool:
+    """Whether a source is tokenised already, in memory or in an index."""
+    return isinstance(source, Contents) or is_index(source)
+
+
+def load(source: Source, loading: Loading, runner: Runner, lasting: bool = False) -> Contents:
+    """The wanted documents of `Contents`, an index or any text.
+
+    Unless lasting, their temporary files end with the runner.
+    """
+    metadata = loading.reading.metadata
+    table = None if metadata is None else metadata_table(metadata)
+    if is_read(source):
+        if not isinstance(source, Contents):
+            source = open_index(Path(source), runner.budget.spare // 2).contents
+        contents = _as_asked(source, loading, runner, lasting)
+    else:
+        contents = _read(source, loading, runner, lasting)
+    if table is not None:
+        contents = with_metadata(contents, table, runner.store(_SHARE_FOR_LABELS, lasting))
+    if loading.where or loading.dedupe:
+        key, whole = ("subcorpus", contents, loading.where, loading.dedupe), contents
+        size = whole.documents
+        contents = runner.cache.get(key, lambda: _wanted(whole, loading, runner), lambda _: size)
+    if not (loading.dedupe or is_read(source)):
+        warn_of_copies(contents, runner)
+    return contents
+
+
+def _wanted(contents: Contents, loading: Loading, runner: Runner) -> Contents:
+    contents = selected(contents, [Condition.parse(t, contents.columns) for t in loading.where])
+    return without_copies(contents, runner) if loading.dedupe else contents
+
+
+def _read(source: Source, loading: Loading, runner: Runner, lasting: bool) -> Contents:
+    tokenizer = loading.tokenizer
+    size = tokenizer.batch_bytes(runner.budget.batch_bytes)
+    batches = read_batches(source, loading.reading, size)
+    contents = tokenised(batches, tokenizer, runner, loading.split, lasting)
+    if not contents.size:
+        what = repr(str(source)) if isinstance(source, str | PathLike) else "the source"
+        raise InputError(
+            f"The corpus is empty: {what} holds no text. "
+            "Check the path, --text-column and --remove."
+        )
+    if "tokenizer" not in loading.settings:
+        _recommend_a_tokenizer(contents.vocabulary.types.load()["type"].head(_TYPES_LOOKED_AT))
+    shaping = {k: v for k, v in loading.settings.items() if k not in _OF_THE_TOKENIZER}
+    return replace(contents, settings=shaping)
+
+
+def _as_asked(contents: Contents, loading: Loading, runner: Runner, lasting: bool) -> Contents:
+    """A corpus that was read already. An option that cannot take effect must not seem to."""
+    used = {name: _recorded(value) for name, value in vars(Reading()).items() if value is not None}
+    used |= contents.settings
+    used |= {"tokenizer": contents.tokenizer.name, "language": contents.tokenizer.language}
+    for name, wanted in loading.settings.items():
+        if as_list(wanted) != as_list(used.get(name)) and (name != "split" or name in used):
+            how = f"with {used[name]!r}" if used.get(name) else "without it"
+            raise OptionError(
+                f"{flag(name)} applies when text is read, and this corpus was read already, "
+                f"{how}. Read or index the original text with it."
+            )
+    if not loading.split or "split" in used:
+        return contents
+    parts = split_again(contents, loading.split, runner, runner.store(_SHARE_FOR_PARTS, lasting))
+    return replace(parts, settings={**contents.settings, "split": loading.settings["split"]})
+
+
+def _recommend_a_tokenizer(types: pl.Series) -> None:
+    """Say so if much of the text is Japanese or Chinese, and was not given in tokens."""
+    found = types.filter(~types.str.contains(FIELD, literal=True))
+    kana, han = (
+        found.str.contains(script).sum() for script in (r"[\p{Hiragana}\p{Katakana}]", r"\p{Han}")
+    )
+    if kana > len(types) / 10:
+        note(
+            "ICU cuts Japanese verbs into fragments. --tokenizer sudachi (an extra) gives "
+            "better words, and lemmas."
+        )
+    elif han > len(types) / 4:
+        note(
+            "ICU often cuts Chinese names in two. --tokenizer jieba (an extra) keeps more of them "
+            "whole, and gives tags."
+        )
+
+
+def _recorded(value: object) -> str | list[str]:
+    """An option's value as a manifest can hold it."""
+    if isinstance(value, list | tuple):
+        return [str(item) for item in value]
+    return str(value) if isinstance(value, str | int | PathLike) else "custom"

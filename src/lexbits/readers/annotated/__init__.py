@@ -1,0 +1,1 @@
+"""Formats that give their own tokens, with lemmas, tags and relations."""

@@ -1,0 +1,71 @@
+"""The options that say how a source is read."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from lexbits._errors import OptionError, unknown
+
+_ENCODING_ERRORS = ("strict", "replace")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to get text out of a source."""
+
+    text_column: str | None = None
+    encoding: str = "utf-8"
+    encoding_errors: str = "strict"
+    skip_bad: bool = False
+    remove: tuple[str, ...] = ()
+    sheet: str | None = None
+    metadata: Any = None
+    """A table that describes the files, and so is none of them."""
+
+    def __post_init__(self) -> None:
+        for option, name in (("--text-column", self.text_column), ("--sheet", self.sheet)):
+            if not isinstance(name, str | None):
+                raise OptionError(f"{option} takes a name, not {name!r}.")
+        try:
+            "a".encode(self.encoding)
+        except (LookupError, TypeError, ValueError):
+            raise OptionError(
+                f"Unknown encoding {self.encoding!r}. Give a name that Python knows, such as "
+                "utf-8, utf-16, cp1252, latin-1, shift_jis or gb18030."
+            ) from None
+        if self.encoding_errors not in _ENCODING_ERRORS:
+            raise unknown("--encoding-errors", self.encoding_errors, _ENCODING_ERRORS)
+        several = isinstance(self.remove, tuple | list)
+        object.__setattr__(self, "remove", tuple(self.remove) if several else (self.remove,))
+        for pattern in self.remove:
+            _check_pattern(pattern)
+
+    def cleaned(self, text: bytes) -> bytes:
+        """UTF-8 text without what the ``remove`` patterns match."""
+        if not self.remove:
+            return text
+        kept = text.decode()
+        for pattern in self.remove:
+            kept = re.sub(pattern, "", kept, flags=re.MULTILINE)
+        return kept.encode()
+
+    def cleaned_each(self, texts: pl.Series) -> pl.Series:
+        """Each of some strings without what the ``remove`` patterns match."""
+        if not self.remove:
+            return texts
+        kept = [self.cleaned(text) for text in texts.cast(pl.Binary).to_list()]
+        return pl.Series(kept, dtype=pl.Binary).cast(pl.String)
+
+
+def _check_pattern(pattern: object) -> None:
+    if not isinstance(pattern, str):
+        raise OptionError(f"--remove takes regular expressions as strings, not {pattern!r}.")
+    try:
+        re.compile(pattern)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise OptionError(
+            f"--remove {pattern!r} is not a regular expression: {error}. "
+            "To match a bracket or another special character, put a backslash before it."
+        ) from None

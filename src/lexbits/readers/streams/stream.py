@@ -1,0 +1,116 @@
+"""What a format's reader is given, and the decoding that text formats share."""
+
+import codecs
+import io
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import IO
+
+from lexbits import _limits
+from lexbits._errors import InputError
+from lexbits.readers.streams.expansion import Expansion
+from lexbits.readers.streams.omissions import Omissions
+from lexbits.readers.streams.options import Reading
+
+# Readers work in steps of these sizes, never of the batch size, so it cannot change what they find.
+BLOCK_BYTES = 1 << 16
+CHUNK_BYTES = 1 << 22
+
+
+@dataclass(frozen=True)
+class Stream:
+    """An open file, pipe or archive member, already decompressed. It may not be seekable."""
+
+    binary: IO[bytes]
+    name: str
+    reading: Reading
+    omissions: Omissions
+    expansion: Expansion
+
+
+@contextmanager
+def seekable(stream: Stream) -> Iterator[IO[bytes]]:
+    """The bytes as a file, for a format with its index at its end. A pipe or member is copied."""
+    if isinstance(getattr(stream.binary, "raw", None), io.FileIO) and stream.binary.seekable():
+        yield stream.binary
+        return
+    with tempfile.SpooledTemporaryFile(4 * CHUNK_BYTES) as copy:
+        shutil.copyfileobj(stream.binary, copy)
+        copy.seek(0)
+        yield copy
+
+
+def text_blocks(stream: Stream) -> Iterator[bytes]:
+    """The text as UTF-8 with ``\\n`` line ends. A block may end inside a character."""
+    held = b""
+    for number, block in enumerate(_decoded(stream)):
+        if b"\0" in block:
+            raise InputError(
+                f"{stream.name} holds NUL bytes, so it is a binary file or UTF-16 text. "
+                "For UTF-16, use --encoding utf-16."
+            )
+        block = held + block if number else block.removeprefix(codecs.BOM_UTF8)
+        held = b"\r" if block.endswith(b"\r") else b""
+        yield with_plain_line_ends(block[:-1] if held else block)
+    if held:
+        yield b"\n"
+
+
+def with_plain_line_ends(text: bytes) -> bytes:
+    """Text whose lines end in ``\\n`` alone."""
+    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
+
+
+def line_chunks(stream: Stream) -> Iterator[bytes]:
+    """The text in chunks of whole lines, each line with its end."""
+    blocks: list[bytes] = []
+    size = 0
+    for block in text_blocks(stream):
+        size += len(block)
+        if size >= CHUNK_BYTES and (end := block.rfind(b"\n") + 1):
+            yield b"".join([*blocks, block[:end]])
+            blocks, size = [block[end:]], len(block) - end
+        elif size > _limits.ROW_BYTES:
+            raise InputError(
+                f"{stream.name} has a line of more than {_limits.ROW_BYTES >> 20} MB, the limit "
+                "for a table's row. Save so long a document as a text file."
+            )
+        else:
+            blocks.append(block)
+    if last := b"".join(blocks):
+        yield last if last.endswith(b"\n") else last + b"\n"
+
+
+def _decoded(stream: Stream) -> Iterator[bytes]:
+    encoding, errors = stream.reading.encoding, stream.reading.encoding_errors
+    stream.omissions.used |= {"encoding", "encoding_errors"}
+    decoder = codecs.getincrementaldecoder(encoding)(errors)
+    # Valid UTF-8 is already what we want, and encoding it again would halve the speed.
+    as_it_is = encoding == "utf-8" and errors == "strict"
+    done = 0
+    while True:
+        block = stream.binary.read(BLOCK_BYTES)
+        done += len(block)
+        try:
+            text = decoder.decode(block, final=not block)
+            if utf8 := block if as_it_is else text.encode():
+                yield utf8
+        except UnicodeError as error:
+            raise _not_in_encoding(stream, error, done) from None
+        if not block:
+            return
+
+
+def _not_in_encoding(stream: Stream, error: UnicodeError, done: int) -> InputError:
+    detail = str(error)
+    if isinstance(error, UnicodeDecodeError):
+        offset = done - len(error.object) + error.start
+        detail = f"byte 0x{error.object[error.start]:02X} at offset {offset:,}"
+    return InputError(
+        f"{stream.name} is not {stream.reading.encoding.upper()} text ({detail}). Name its "
+        "encoding with --encoding, such as cp1252, utf-16, shift_jis or gb18030. For a few bad "
+        "bytes or files, use --encoding-errors replace or --skip-bad."
+    )

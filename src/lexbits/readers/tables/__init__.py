@@ -1,0 +1,1 @@
+"""Formats with a document a row, and their columns."""

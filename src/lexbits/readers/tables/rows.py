@@ -1,0 +1,105 @@
+"""A table's rows as documents."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+import polars as pl
+
+from lexbits._errors import InputError
+from lexbits.readers.batching import Rows
+from lexbits.readers.streams.omissions import Omissions
+from lexbits.readers.streams.options import Reading
+from lexbits.readers.tables import columns
+
+_SPELT_LIST = r"""(?s)\A\[["'].*["']\]\z"""
+
+
+class Tables:
+    """Turns the tables of one source into documents, with one spelling for each column."""
+
+    def __init__(self, reading: Reading, omissions: Omissions) -> None:
+        self._wanted = reading.text_column
+        self._omissions = omissions
+        self._spellings = {name: name for name in ("doc", "file", "folder")}
+
+    def documents(
+        self,
+        frames: Iterable[pl.DataFrame],
+        name: str,
+        origin: Mapping[str, str] | None = None,
+        prefix: str = "",
+        keep_empty: bool = False,
+    ) -> Iterator[Rows]:
+        """One table's rows, numbered after ``prefix`` and labelled with their ``origin``."""
+        text_name = None
+        done = 0
+        for frame in frames:
+            frame.columns = columns.distinct_names(frame.columns)
+            if frame.is_empty():
+                continue
+            if text_name is None:
+                text_name = self._text_name(frame, name)
+            texts = _texts(frame, text_name, name)
+            others = [columns.labels(column) for column in frame if column.name != texts.name]
+            missing = _missing(texts)
+            if not keep_empty and missing.any():
+                kept = ~missing
+                for column in others:
+                    kept |= column.is_not_null()
+                texts, missing = texts.filter(kept), missing.filter(kept)
+                others = [column.filter(kept) for column in others]
+            if count := int(missing.sum()):
+                self._omissions.add("Found {} with no text", "document", name, count)
+            if texts.dtype == pl.String and (count := int(texts.str.contains(_SPELT_LIST).sum())):
+                wording = "Read {} as plain text, though spelt like a list of tokens"
+                self._omissions.add(wording, "document", name, count)
+            if len(texts):
+                numbers = pl.int_range(done + 1, done + len(texts) + 1, eager=True)
+                ids = prefix + numbers.cast(pl.String)
+                yield Rows(texts, self._metadata(ids, others, origin or {}))
+                done += len(texts)
+
+    def _text_name(self, frame: pl.DataFrame, name: str) -> str:
+        self._omissions.used.add("text_column")
+        found = columns.text_column(frame, self._wanted, name)
+        if self._wanted is None and columns.name_key(found) != "text":
+            wording = "Chose the text column of {}; --text-column picks another"
+            self._omissions.add(wording, "table", repr(found[:60]))
+        return found
+
+    def _metadata(
+        self, ids: pl.Series, others: list[pl.Series], origin: Mapping[str, str]
+    ) -> pl.DataFrame:
+        table = {"doc": ids}
+        for column, label in origin.items():
+            table[column] = pl.repeat(label, len(ids), eager=True)
+        taken = {column.name for column in others}
+        for values in others:
+            usual = self._spellings.setdefault(columns.name_key(values.name), values.name)
+            table[values.name if usual in taken else usual] = values
+            taken.add(usual)
+        table["doc"] = table["doc"].fill_null(ids)
+        return pl.DataFrame(table)
+
+
+def _texts(frame: pl.DataFrame, text_name: str, name: str) -> pl.Series:
+    found = columns.match_column(text_name, frame.columns)
+    if found is None:
+        return pl.repeat("", frame.height, eager=True).alias(text_name)
+    texts = frame.get_column(found)
+    if columns.is_token_lists(texts):
+        return texts.cast(pl.List(pl.String)).fill_null([])
+    if not texts.dtype.is_nested():
+        try:
+            spelt = texts.cast(pl.String) if texts.dtype == pl.Binary else columns.strings(texts)
+        except pl.exceptions.PolarsError:
+            pass
+        else:
+            return spelt.fill_null("")
+    raise InputError(
+        f"Column {found!r} of {name} holds {texts.dtype}, not text or lists of tokens. "
+        "Choose another with --text-column."
+    )
+
+
+def _missing(texts: pl.Series) -> pl.Series:
+    return ~texts.str.contains(r"\S") if texts.dtype == pl.String else texts.list.len() == 0

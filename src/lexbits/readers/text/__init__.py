@@ -1,0 +1,1 @@
+"""Formats whose file is running text, and cutting long texts into pieces."""

@@ -1,0 +1,47 @@
+"""HTML: the text that a page shows."""
+
+from collections.abc import Iterator, Mapping
+
+from lexbits.readers.streams.stream import Stream, text_blocks
+from lexbits.readers.text.markup import BOUNDARY, Collector, feed, flowing
+
+_UNSHOWN = {"title", "script", "style", "template", "noscript", "svg", "rt", "rp", "iframe", "del"}
+_BLOCKS = frozenset(
+    "address article aside blockquote body button caption center dd details dialog div dl dt "  # noqa: SIM905
+    "fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main menu nav "
+    "ol option p pre section summary table td textarea th tr ul".split()
+)
+
+
+def read_html(stream: Stream) -> Iterator[bytes]:
+    """The text, with a blank line around each block."""
+    from lxml import etree
+
+    page = _Page(stream.name)
+    return feed(
+        etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True), page, text_blocks(stream)
+    )
+
+
+class _Page(Collector):
+    preformatted = 0
+
+    def skips(self, tag: str, attributes: Mapping[str, str]) -> bool:
+        return tag in _UNSHOWN or "hidden" in attributes
+
+    def enter(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self.preformatted += tag == "pre"
+        if tag == "br":
+            self.parts.append("\n")
+        elif tag in _BLOCKS:
+            self.parts.append(BOUNDARY)
+        elif tag in ("img", "input"):
+            self.parts.append(" ")
+
+    def leave(self, tag: str) -> None:
+        self.preformatted -= tag == "pre"
+        if tag in _BLOCKS:
+            self.parts.append(BOUNDARY)
+
+    def text(self, text: str) -> None:
+        self.parts.append(text if self.preformatted else flowing(text))

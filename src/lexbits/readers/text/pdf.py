@@ -1,0 +1,58 @@
+"""PDF files that have a text layer."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import pairwise
+from statistics import median_low
+from typing import Any
+
+from lexbits._errors import InputError, require
+from lexbits.readers.streams.stream import Stream, seekable
+
+# PDFium marks a hyphen that parts a word at the end of a line, and takes that line break out.
+_LINE = re.compile(r"[^\r\n\ufffe\x02]+")
+_LIGATURE = re.compile(r"[\ufb00-\ufb06]")
+_PARAGRAPH_SPACING = 1.3
+
+
+def read_pdf(stream: Stream) -> Iterator[bytes]:
+    """The text of the pages, with a blank line where lines stand farther apart than usual."""
+    pdfium = require("pypdfium2", "pdf", f"Reading {stream.name}")
+    blank, pages = [], 0
+    try:
+        with seekable(stream) as binary, closing(pdfium.PdfDocument(binary)) as document:
+            for pages, page in enumerate(document, 1):
+                with closing(page), closing(page.get_textpage()) as layer:
+                    text = _page_text(layer)
+                if text.strip():
+                    yield text.replace("\0", "").encode()
+                else:
+                    blank.append(pages)
+    except pdfium.PdfiumError as error:
+        raise InputError(
+            f"{stream.name} cannot be read as PDF: {error} To go on without it, use --skip-bad."
+        ) from None
+    if len(blank) == pages:
+        raise InputError(
+            f"{stream.name} has no text layer: it may be a scan. Run OCR on it, or use --skip-bad."
+        )
+    for number in blank:
+        stream.omissions.add("Found {} with no text layer", "page", f"{stream.name} page {number}")
+
+
+def _page_text(layer: Any) -> str:
+    text, last = layer.get_text_range(), layer.count_chars() - 1
+    lines = [line for line in _LINE.finditer(text) if line[0].strip()]
+    bottoms = [layer.get_charbox(min(line.start(), last), loose=True)[1] for line in lines]
+    drops = [upper - lower for upper, lower in pairwise(bottoms)]
+    usual = median_low([drop for drop in drops if drop > 1] or [0])
+    parts = []
+    for line, drop in zip(lines, [*drops, 0], strict=False):
+        hyphenated = text[line.end() : line.end() + 1] in ("\ufffe", "\x02")
+        parts += [
+            line[0],
+            "" if hyphenated else "\n\n" if drop > _PARAGRAPH_SPACING * usual else "\n",
+        ]
+    return _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), "".join(parts))

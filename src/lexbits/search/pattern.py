@@ -1,0 +1,94 @@
+"""What a query asks for, whichever syntax it was written in: a regular pattern of tokens."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TypeGuard
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexbits.corpus.bitsets import Bits
+
+
+@dataclass(frozen=True, eq=False)
+class Token:
+    """One token. Its condition has been tested once for each type of the vocabulary."""
+
+    types: Bits
+    head: Bits | None = None
+    """The types that its head may have. The bit after the last type's stands for having none."""
+    joined: bool = False
+    """Whether no space may stand before it."""
+    is_target: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Edge:
+    """The start or the end of a sentence."""
+
+    is_start: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """Parts, one after another."""
+
+    parts: tuple["Node", ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """Any one of some parts."""
+
+    parts: tuple["Node", ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Repeat:
+    """A part, from ``least`` to ``most`` times; with no most, any number of times."""
+
+    part: "Node"
+    least: int
+    most: int | None
+
+
+Node = Token | Edge | Series | Choice | Repeat
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    """A match lies within one sentence. Of those that start at one token, the longest counts."""
+
+    node: Node
+    nests: bool = True
+    """Whether a match that lies inside an earlier one counts too."""
+    tags: tuple[NDArray[np.bool_], ...] = ()
+    """If given, a match has one token for each, which is of a type that fits it."""
+    inner: str | None = None
+    """The text to mark, if a match's first and last token may reach beyond it."""
+
+
+def series(parts: Iterable[Node]) -> Node:
+    """Parts one after another, in the simplest form."""
+    flat = [each for part in parts for each in (part.parts if isinstance(part, Series) else [part])]
+    return flat[0] if len(flat) == 1 else Series(tuple(flat))
+
+
+def choice(parts: Iterable[Node]) -> Node:
+    """Any one of some parts, with those that are a plain token taken together as one."""
+    every = list(parts)
+    plain = list(filter(_is_plain, every))
+    if len(plain) > 1:
+        together = Token(np.bitwise_or.reduce([token.types for token in plain]))
+        every = [together, *(part for part in every if part not in plain)]
+    return every[0] if len(every) == 1 else Choice(tuple(every))
+
+
+def phrase_length(node: Node) -> int:
+    """The number of tokens, if a node is nothing but plain tokens one after another; else 0."""
+    parts = node.parts if isinstance(node, Series) else (node,)
+    return len(parts) * all(map(_is_plain, parts))
+
+
+def _is_plain(node: Node) -> TypeGuard[Token]:
+    return isinstance(node, Token) and node.head is None and not (node.joined or node.is_target)

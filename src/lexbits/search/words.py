@@ -1,0 +1,161 @@
+"""The plain query syntax: words, phrases, ``*`` and ``|``."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexbits._errors import OptionError
+from lexbits.corpus.bitsets import to_bits
+from lexbits.corpus.lexicon import Lexicon
+from lexbits.search.pattern import Choice, Node, Pattern, Repeat, Series, Token, choice, series
+from lexbits.tokenize.rules import INVISIBLE, UNSPACED
+from lexbits.tokenize.tokenizer import Tokenizer
+
+_MOST_TOKENS = 100
+_LONGEST_NAME = 12  # Characters of a query that is looked for however the text was segmented.
+_UNSPACED = f"[{UNSPACED}]{{2,{_LONGEST_NAME}}}"  # Slow to compile, and seldom needed.
+
+
+def parse_words(
+    query: str | Sequence[str], lexicon: Lexicon, tokenizer: Tokenizer, literal: bool = False
+) -> Pattern:
+    """Compile a query. A list is literal tokens.
+
+    A piece of a string that is a word of the corpus means just that word, so every listed term
+    finds its own lines. The exception is a lone Chinese, Japanese or Thai word, which is found
+    however the text was cut, unless ``literal``.
+    """
+    pieces = checked_pieces(query)
+    _check_length(len(pieces))
+    compiler = _Compiler(lexicon, tokenizer)
+    if not isinstance(query, str):
+        node = series(map(compiler.exactly, pieces))
+    elif len(pieces) == 1 and not literal:
+        node = compiler.piece(pieces[0], recut=True)
+    else:
+        node = choice(series(map(compiler.piece, each)) for each in compiler.phrases(pieces))
+    return Pattern(node, inner=compiler.inner)
+
+
+def checked_pieces(query: str | Sequence[str]) -> Sequence[str]:
+    """The pieces of a query in any syntax, which must be text and not empty."""
+    pieces = query.split() if isinstance(query, str) else query
+    if not (isinstance(pieces, Sequence) and all(isinstance(piece, str) for piece in pieces)):
+        raise OptionError(f"A query is a string or a list of tokens, not {query!r}.")
+    if not all(map(_is_unicode, pieces)):
+        raise OptionError(f"The query {query!r} is not valid text. Check the terminal's encoding.")
+    if not any(piece.strip(INVISIBLE) for piece in pieces):
+        raise OptionError('The query is empty. Give a word or a phrase, such as "social security".')
+    return pieces
+
+
+def _is_unicode(text: str) -> bool:
+    return not any("\ud800" <= character <= "\udfff" for character in text)
+
+
+def _check_length(tokens: int) -> None:
+    if tokens > _MOST_TOKENS:
+        raise OptionError(f"A query may have {_MOST_TOKENS} tokens, and this one has {tokens:,}.")
+
+
+@dataclass
+class _Compiler:
+    lexicon: Lexicon
+    tokenizer: Tokenizer
+    inner: str | None = None
+
+    def phrases(self, pieces: Sequence[str]) -> list[list[str]]:
+        """The phrases that a lone ``|`` parts, unless the corpus counts that as a word."""
+        phrases: list[list[str]] = [[]]
+        for piece in pieces:
+            if piece == "|" and self.lexicon.find(piece) is None:
+                phrases.append([])
+            else:
+                phrases[-1].append(piece)
+        if not all(phrases):
+            raise OptionError('| needs a word or phrase on each side, as in "tea | black coffee".')
+        return phrases
+
+    def piece(self, piece: str, recut: bool = False) -> Node:
+        known = self.lexicon.find(piece) is not None
+        choices = [piece] if known else [choice for choice in piece.split("|") if choice] or [piece]
+        _check_length(len(choices))
+        return choice(self.word(text, recut, len(choices) == 1) for text in choices)
+
+    def word(self, text: str, recut: bool, alone: bool) -> Node:
+        unspaced = recut and not text.isascii() and re.fullmatch(_UNSPACED, text)
+        if unspaced and not self.tokenizer.all_words:
+            return self.any_segmentation(text, alone)
+        if self.lexicon.find(text) is not None:
+            return self.exactly(text)
+        if not text.strip("*"):
+            return Token(to_bits(self.lexicon.forms >= 0))
+        if "*" in text:
+            pattern = ".*".join(map(pl.escape_regex, self.folded(text).split("*")))
+            return self.words(self.lexicon.words.str.contains(f"^{pattern}$"))
+        tokens = self.tokenizer.split(text) or [text]
+        _check_length(len(tokens))
+        return choice([series(map(self.exactly, tokens)), *self.multiword(text)])
+
+    def multiword(self, text: str) -> list[Node]:
+        """The words of a multiword token that is written so, if there is one."""
+        vocabulary = self.lexicon.vocabulary
+        if "_whole" not in vocabulary.attributes:
+            return []
+        wholes = vocabulary.attribute("_whole")
+        fits = self.spelt(wholes, np.flatnonzero((wholes != "").to_numpy()), text)
+        first = (vocabulary.attribute("_part") == "1").to_numpy()
+        rest = Repeat(Token(to_bits(fits & ~first)), 1, None)
+        return [Series((Token(to_bits(fits & first)), rest))] if fits.any() else []
+
+    def any_segmentation(self, text: str, alone: bool) -> Node:
+        """Every way to cut a text into tokens.
+
+        If the tokenizer does not know the text as one word, it may also have glued an end of it
+        to a neighbour, as in 宋|江道 for 宋江 and 道.
+        """
+        whole = self.lexicon.find(text) is not None and len(self.tokenizer.split(text)) == 1
+        text, words = self.folded(text), self.lexicon.words
+        self.inner = text if alone and not whole else None
+        rests: dict[int, Node] = {len(text): Series(())}
+        for start in reversed(range(len(text))):
+            ways = []
+            for stop in range(start + 1, len(text) + 1):
+                part, first, last = text[start:stop], start == 0, stop == len(text)
+                if whole or not (first or last):
+                    token = self.exactly(part)
+                elif first and last:
+                    token = self.words(words.str.contains(part, literal=True))
+                else:
+                    test = words.str.ends_with if first else words.str.starts_with
+                    token = self.words(test(part))
+                ways.append(Series((replace(token, joined=not first), rests[stop])))
+            rests[start] = Choice(tuple(ways))
+        return rests[0]
+
+    def folded(self, text: str) -> str:
+        return str(self.lexicon.fold([text])[0])
+
+    def words(self, chosen: pl.Series) -> Token:
+        """Any of some words."""
+        return Token(to_bits(np.append(chosen.to_numpy(), [False, False])[self.lexicon.forms]))
+
+    def exactly(self, token: str) -> Token:
+        """One word, or one mark of punctuation."""
+        word, forms = self.lexicon.find(token), self.lexicon.forms
+        if word is not None:
+            return Token(to_bits(self.lexicon.codes == word))
+        if any(map(str.isalnum, token)):
+            return Token(to_bits(np.zeros(len(forms), bool)))
+        written = self.lexicon.vocabulary.table["form"]
+        return Token(to_bits(self.spelt(written, np.flatnonzero(forms < 0), token)))
+
+    def spelt(self, values: pl.Series, among: NDArray[np.intp], text: str) -> NDArray[np.bool_]:
+        """For each type, whether it is among some, and its value counts as the same as a text."""
+        fits = np.zeros(len(values), bool)
+        fits[among] = (self.lexicon.fold(values.gather(among)) == self.folded(text)).to_numpy()
+        return fits

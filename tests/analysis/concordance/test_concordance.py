@@ -1,0 +1,97 @@
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import lexbits as lb
+
+TEXTS = ["Strong tea, please. A stronger  coffee\nthen?", "Black tea; strong | weak."]
+
+
+def matches(query, texts=TEXTS, **options):
+    return lb.concordance(texts, query, **options)["match"].to_list()
+
+
+def test_lines_are_as_written_and_stay_in_their_document():
+    found = lb.concordance(["x", "👩‍👩‍👧 𝒳 (Café’s)\n bar!", "y"], "café's")
+    assert found.rows() == [("2", 3, "👩‍👩‍👧 𝒳 (", "Café’s", ") bar!")]
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("strong*", ["Strong", "stronger", "strong"]),
+        ("tea|coffee", ["tea", "coffee", "tea"]),
+        ("strong* tea|coffee", ["Strong tea", "stronger coffee"]),
+        ("black tea | then", ["then", "Black tea"]),
+        ("* tea", ["Strong tea", "Black tea"]),
+        ("tea, please", ["tea, please"]),
+        ("tea please", []),
+        ("?", ["?"]),
+        ("t.a", []),
+        (["strong", "|"], ["strong |"]),
+        (["strong*"], []),
+    ],
+)
+def test_queries(query, expected):
+    assert matches(query) == expected
+
+
+@settings(max_examples=200)
+@given(
+    st.text("atx*| ,.\\([宋江\0\u00ad\u0301", max_size=10), st.sampled_from([{}, {"stem": "en"}])
+)
+def test_any_query_is_answered_or_refused_clearly(query, options):
+    text = "a t, at 宋江 (a.t) x"
+    try:
+        found = lb.concordance([text], query, context=20, **options)
+    except lb.OptionError as error:
+        assert "empty" in str(error) or "each side" in str(error)
+    else:
+        assert {"".join(row) for row in found["left", "match", "right"].rows()} <= {text}
+
+
+def test_a_name_is_found_however_it_was_segmented(data):
+    path = data / "corpora/chinese_novels/shuihu_zhuan.txt"
+    assert matches("宋江", path) == ["宋江"] * path.read_text("utf-8").count("宋江")
+
+
+def test_a_known_word_is_not_found_inside_others():
+    assert matches("京都", ["東京都", "京都"]) == ["京都"]
+
+
+def test_sorting_sampling_and_metadata():
+    table = pl.DataFrame({"text": ["c x a", "a x c", "B x b"], "n": [10, 9, 100]})
+
+    def order(**options):
+        return "".join(lb.concordance(table, "x", **options)["doc"])
+
+    assert [order(), order(sort="left"), order(sort="right"), order(sort="n")] == [
+        "123",
+        "231",
+        "132",
+        "213",
+    ]
+    assert order(sort="left", top=1) == "2"
+    assert {order(sample=2, seed=seed) for seed in range(20)} == {"12", "13", "23"}
+    assert order(sample=2, seed=3) == order(sample=2, seed=3)
+    assert lb.concordance(table, "x", show="N")["n"].to_list() == ["10", "9", "100"]
+
+
+def test_the_context_reaches_the_neighbour():
+    assert lb.concordance(["x a b y z"], "x", near="y", context=1)["right"].to_list() == [" a b y"]
+
+
+def test_a_missing_word_gets_a_suggestion(caplog):
+    assert matches("cofee") == []
+    assert "Did you mean 'coffee'?" in caplog.text
+
+
+@pytest.mark.parametrize("query", [". Then", "ends . then", "ends * then"])
+def test_no_match_crosses_a_sentence_end(query):
+    assert matches(query, ["It ends. Then more."]) == []
+
+
+def test_a_closing_quote_belongs_to_its_sentence():
+    assert matches('go ? ! "', ['"Go?!" "No."']) == ['Go?!"']
+    assert matches('" "', ['"Go?!" "No."']) == []

@@ -1,0 +1,122 @@
+"""No option is ignored in silence: each changes the output, gets a note, or is refused."""
+
+import random
+import shlex
+
+import pytest
+
+import lexbits as lb
+from lexbits.cli.commands import COMMANDS
+from lexbits.cli.options import SHARED
+
+# These must not change a result, or are where it goes.
+NEUTRAL = {"jobs", "memory", "scheduler", "scratch", "quiet", "format", "output", "plot"}
+NOT_TABLES = {"index", "report", "explore"}
+USES = {
+    "collocations": ["", "--window 2"],
+    "collocates": ["tea"],
+    "concordance": ["tea", "tea --near cup"],
+    "frequencies": ["", "--terms 'tea,the,green tea,rare,*'"],
+    "keywords": ["--by side", "--by side --near tea", "--by side --divergence kl"],
+    "contrast": ["tea cup"],
+    "compare": ["--by side --permutations 20"],
+    "related": ["tea", "tea --by side"],
+    "explain": ["green tea"],
+    "entropy": [""],
+    "phrases": ["--threshold 0", "--threshold 0 --list-phrases"],
+    "info": [""],
+}
+VALUES = {
+    "append": "",
+    "base": "e",
+    "by": "year",
+    "connectors": "green",
+    "context": "1",
+    "counts": "1 2 2 9",
+    "divergence": "jeffreys",
+    "encoding": "latin-1",
+    "encoding_errors": "replace",
+    "estimator": "miller_madow",
+    "language": "fr",
+    "layer": "lemma",
+    "left": "0",
+    "marginals": "words",
+    "max_q": "1e-9",
+    "measure": "dice",
+    "metadata": "labels.csv",
+    "min_count": "60",
+    "min_documents": "15",
+    "model": "missing.json",
+    "near": "cup",
+    "offset": "1",
+    "passes": "1",
+    "permutations": "7",
+    "pos": "NOUN",
+    "priors": "0.2,0.8",
+    "remove": "green",
+    "right": "1",
+    "sample": "2",
+    "save": "saved.json",
+    "seed": "5",
+    "sheet": "other",
+    "show": "year",
+    "size": "3",
+    "smoothing": "2",
+    "sort": "right",
+    "split": "5",
+    "stem": "en",
+    "stopwords": "stop.txt",
+    "target": "y",
+    "terms": "cup",
+    "text_column": "year",
+    "threshold": "0.2",
+    "tokenizer": "whitespace",
+    "top": "0",
+    "where": "year!=2001",
+    "window": "4",
+}
+# On this text these may rightly change nothing; the tests of each show that it works.
+MAY_NOT_SHOW = {"encoding", "encoding_errors", "skip_bad", "language", "metadata", "split"}
+
+
+@pytest.fixture(autouse=True)
+def corpus(tmp_path):
+    chance = random.Random(3)
+    common = ["green tea", "Green Tea", "teas", "the cup,", "cups", "of the", "tea", "cup"]
+    rows = ["side,year,text"]
+    for number in range(24):
+        own = ["black tea", "tea pot"] if number % 2 else ["milk", "cup of milk"]
+        words = chance.choices([*common, *own, *own], k=30) + [f"tea w{number % 5} cup"] * 3
+        rows.append(f'{"xy"[number % 2]},{2000 + number % 3},"{" ".join(words)} green tea."')
+    (tmp_path / "c.csv").write_text("\n".join([*rows, rows[-1]]))
+    (tmp_path / "labels.csv").write_text("doc,mood\n1,glad\n")
+    (tmp_path / "stop.txt").write_text("the green black pot cups")
+
+
+@pytest.mark.parametrize(
+    ("command", "use"),
+    [
+        pytest.param(command, use, id=f"{command.name} {use}")
+        for command in COMMANDS
+        if command.name not in {*NOT_TABLES, "score"}
+        for use in USES[command.name]
+    ],
+)
+def test_no_option_is_silently_ignored(cli, command, use):
+    arguments = [command.name, "c.csv", *shlex.split(use), "--format", "csv"]
+    usual, ignored = cli(*arguments), []
+    assert usual[0] == 0 and usual[1].count("\n") > 1
+    for option in [*command.options, *map(SHARED.get, command.shared)]:
+        flag = "--" + option.name.replace("_", "-")
+        if option.name not in NEUTRAL | MAY_NOT_SHOW and flag not in arguments:
+            value = [] if option.type is bool else VALUES[option.name].split()
+            ignored += [flag] * (cli(*arguments, flag, *value) == usual)
+    assert ignored == []
+
+
+@pytest.mark.parametrize(
+    "option", [{"sheet": "a"}, {"text_column": "a"}, {"encoding": "latin-1"}, {"skip_bad": True}]
+)
+def test_a_reading_option_that_a_source_has_no_use_for(caplog, option):
+    lb.read(["some text"], **option)
+    assert "has no effect on this source" in caplog.text

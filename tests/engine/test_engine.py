@@ -1,0 +1,111 @@
+"""A corpus between calls: threads, the cache, pages, and cancelling."""
+
+import pickle
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lexbits as lb
+from lexbits._calls import Call, CancelledError
+from lexbits._lazy import lazy
+from lexbits._notes import remark
+from lexbits.analysis.result import answer
+from lexbits.runtime.cache import Cache
+from lexbits.runtime.workers import Running, Workers
+from lexbits.search import hits
+from tests import plain
+
+TABLE = pl.DataFrame({"text": ["green teas, black tea", "tea for two"] * 20, "n": range(40)})
+
+
+def test_threads_share_a_corpus():
+    corpus = lb.read(TABLE)
+    questions = [
+        lambda source: lb.concordance(source, "tea", sort="left", stem="en"),
+        lambda source: lb.collocates(source, "tea", where="n<30"),
+        lambda source: lb.frequencies(source, size=2),
+    ]
+    expected = [ask(TABLE).rows() for ask in questions]
+    with ThreadPoolExecutor(6) as pool:
+        assert list(pool.map(lambda ask: ask(corpus).rows(), questions * 8)) == expected * 8
+
+
+def test_a_further_page_needs_no_search_and_repeats_the_notes(monkeypatch, caplog):
+    corpus, options = lb.read(TABLE), {"sort": "right", "sample": 30, "where": "n>1"}
+    whole = lb.concordance(corpus, "tea", **options)
+    monkeypatch.setattr(hits, "_find", None)
+    assert lb.concordance(corpus, "tea", offset=7, top=5, **options).equals(whole[7:12])
+    assert caplog.text.count("A random sample of 30 of the 38 lines") == 2
+
+
+@given(plain.documents, plain.machines, st.integers(0, 9), st.none() | st.integers(0, 9))
+def test_pages_are_slices_of_the_whole(texts, machine, offset, top):
+    for ask in (
+        lambda **page: lb.concordance(texts, "*", sort="right", **page),
+        lambda **page: lb.frequencies(texts, size=2, **page),
+    ):
+        whole = ask()
+        with pytest.MonkeyPatch.context() as patch:
+            plain.use_machine(patch, machine)
+            assert ask(offset=offset, top=top).equals(whole[offset:][:top])
+
+
+def test_a_result_has_its_total_notes_and_provenance():
+    with answer(lb.concordance, TABLE, "tea", sample=9, top=2, quiet=True) as result:
+        assert (result.frame().height, result.total) == (2, 9)
+        assert result.notes[-1] == "A random sample of 9 of the 40 lines."
+        assert (result.command, result.arguments["query"]) == ("concordance", "tea")
+
+
+def test_a_cancelled_call_stops_and_leaves_the_corpus_whole():
+    corpus = lb.read(TABLE)
+    call = Call(on_progress=lambda *_: call.cancel())
+    with pytest.raises(CancelledError), answer(lb.collocations, corpus, call=call):
+        pass
+    assert lb.collocations(corpus).equals(lb.collocations(TABLE))
+
+
+def test_the_cache_keeps_to_its_room():
+    cache, made = Cache(250_000), []
+    for key in "abacbad":
+        cache.get(key, lambda key=key: made.append(key), lambda _: 100_000)
+    assert made == list("abcbad")
+
+
+def test_a_slow_attribute_blocks_no_other_object():
+    both = threading.Barrier(2, timeout=60)
+
+    class Slow:
+        @lazy
+        def value(self):
+            return both.wait()
+
+    with ThreadPoolExecutor(2) as pool:
+        assert sorted(pool.map(lambda each: each.value, [Slow(), Slow()])) == [0, 1]
+
+
+def test_polars_has_met_numpy_before_any_worker_runs():
+    code = """
+import polars._dependencies as lazily, numpy
+from lexbits.runtime.workers import Running, Workers
+with Workers(Running()).runner():
+    assert lazily.numpy is numpy
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_corpus_can_be_pickled():
+    corpus = lb.read(TABLE)
+    assert lb.frequencies(corpus).equals(lb.frequencies(pickle.loads(pickle.dumps(corpus))))
+
+
+def test_tasks_know_that_their_call_is_quiet(caplog):
+    with Workers(Running(quiet=True)).runner() as runner:
+        list(runner.map(remark, ["Compiling."]))
+    assert not caplog.text
