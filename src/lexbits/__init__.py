@@ -24,18 +24,25 @@ if TYPE_CHECKING:
     from lexbits.analysis.association.ppmi import ppmi_matrix
     from lexbits.analysis.association.related import related
     from lexbits.analysis.association.score import score
+    from lexbits.analysis.association.sketch import sketch
+    from lexbits.analysis.concordance.breakdown import breakdown
     from lexbits.analysis.concordance.concordance import concordance
+    from lexbits.analysis.documents.documents import documents
     from lexbits.analysis.documents.info import info
+    from lexbits.analysis.documents.matrix import document_term_matrix
     from lexbits.analysis.frequency.entropy import entropy
+    from lexbits.analysis.frequency.frames import frames
     from lexbits.analysis.frequency.frequencies import frequencies
     from lexbits.analysis.keywords.compare import compare
     from lexbits.analysis.keywords.contrast import contrast
     from lexbits.analysis.keywords.discrimination import discrimination
     from lexbits.analysis.keywords.keywords import keywords
+    from lexbits.analysis.keywords.trends import trends
     from lexbits.engine.corpus import Corpus, index, read
     from lexbits.output.charts.choice import plot
     from lexbits.phrasing.model import PhraseModel
     from lexbits.phrasing.phrases import phrases
+    from lexbits.web.explorer.explore import explore
     from lexbits.web.report.report import report
 
 __version__ = VERSION
@@ -49,14 +56,19 @@ __all__ = [
     "OptionError",
     "PhraseModel",
     "StorageError",
+    "breakdown",
     "collocates",
     "collocations",
     "compare",
     "concordance",
     "contrast",
     "discrimination",
+    "document_term_matrix",
+    "documents",
     "entropy",
     "explain",
+    "explore",
+    "frames",
     "frequencies",
     "index",
     "info",
@@ -69,20 +81,27 @@ __all__ = [
     "related",
     "report",
     "score",
+    "sketch",
+    "trends",
 ]
 
 # Names load on first use, so that `lexbits --help` and `lexbits.information` start quickly.
 _HOMES = {
     "Corpus": "engine.corpus",
     "PhraseModel": "phrasing.model",
+    "breakdown": "analysis.concordance.breakdown",
     "collocates": "analysis.association.collocates",
     "collocations": "analysis.association.collocations",
     "compare": "analysis.keywords.compare",
     "concordance": "analysis.concordance.concordance",
     "contrast": "analysis.keywords.contrast",
     "discrimination": "analysis.keywords.discrimination",
+    "document_term_matrix": "analysis.documents.matrix",
+    "documents": "analysis.documents.documents",
     "entropy": "analysis.frequency.entropy",
     "explain": "analysis.association.explain",
+    "explore": "web.explorer.explore",
+    "frames": "analysis.frequency.frames",
     "frequencies": "analysis.frequency.frequencies",
     "index": "engine.corpus",
     "info": "analysis.documents.info",
@@ -94,6 +113,8 @@ _HOMES = {
     "related": "analysis.association.related",
     "report": "web.report.report",
     "score": "analysis.association.score",
+    "sketch": "analysis.association.sketch",
+    "trends": "analysis.keywords.trends",
 }
 
 if not TYPE_CHECKING:

@@ -38,23 +38,32 @@ class SourceOptions(RunningOptions, total=False):
 
     text_column: str | None
     sheet: str | None
+    input_format: str | None
+    markup: str | None
+    columns: str | Sequence[str] | None
+    name_pattern: str | None
+    keep_all: bool
     split: str | int | None
     encoding: str
     encoding_errors: str
     skip_bad: bool
     metadata: Source
     remove: str | Sequence[str] | None
-    tokenizer: str | Callable[[str], Iterable[str]]
+    tokenizer: str | Callable[[str], Any]
     language: str
     where: str | Sequence[str] | None
     dedupe: bool
+    date_format: str | None
+    label_separator: str | None
 
 
 class MatchingOptions(SourceOptions, total=False):
     """Which tokens count as the same word."""
 
     keep_case: bool
+    ignore_accents: bool
     stem: str | None
+    lemmas: str | PathLike[str] | None
     layer: str
     pos: str | None
 

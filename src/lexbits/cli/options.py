@@ -10,7 +10,9 @@ SOURCE = Parameter("source", SOURCE_HELP, list[str], "SOURCE")
 """A shell may turn a glob into many arguments, so this takes them all."""
 ONE_SOURCE = Parameter("source", SOURCE_HELP, str, "SOURCE")
 
-BY = Parameter("by", "The column that groups the documents; year:10 makes bins.", str, "COLUMN")
+BY = Parameter(
+    "by", "The column that groups the documents; year:10 and date:month make bins.", str, "COLUMN"
+)
 TARGET = Parameter(
     "target",
     'Set these groups, or a condition such as "year>=1977", against the rest.',
@@ -46,19 +48,36 @@ SHARED = {
     for parameter in (
         Parameter("text_column", "The column of a table that holds the text.", str, "COLUMN"),
         Parameter("sheet", "The sheet of a workbook that holds the table.", str, "NAME"),
+        Parameter("input_format", "The format, where no extension says it.", str, "NAME"),
+        Parameter("markup", "html, for texts that hold tags and entities.", str, "KIND"),
+        Parameter("columns", "A vertical file's columns, as word,lemma,pos.", str, "NAMES"),
+        Parameter("name_pattern", "Metadata from file names: '{year}_{party}'.", str, "PATTERN"),
+        Parameter("keep_all", "Also count licences, stage directions and the like.", bool),
         Parameter("split", "Cut documents into lines, paragraphs or so many words.", str, "UNIT"),
         Parameter("encoding", "The encoding of the files.", str, "NAME", "utf-8"),
         Parameter("encoding_errors", "strict, or replace bad bytes.", str, "MODE", "strict"),
         Parameter("skip_bad", "Go on past broken files and lines, and count them.", bool),
         Parameter("metadata", "A table of file names and their attributes.", str, "TABLE"),
         Parameter("remove", "Take out what matches before counting; repeats.", list[str], "REGEX"),
-        Parameter("tokenizer", "icu, whitespace, sudachi or jieba.", str, "NAME", "icu"),
-        Parameter("language", "Picks abbreviations and elisions.", str, "LANG", "en"),
+        Parameter(
+            "tokenizer",
+            "icu, whitespace, tagged, sudachi, jieba or spacy:MODEL.",
+            str,
+            "NAME",
+            "icu",
+        ),
+        Parameter(
+            "language", "Picks abbreviations, elisions, case and sort order.", str, "LANG", "en"
+        ),
         Parameter("where", 'Keep documents: party=D, "year>=1977"; repeats.', list[str], "TEST"),
         Parameter("dedupe", "Drop documents that repeat an earlier one.", bool),
+        Parameter("date_format", "How dates are spelt, as %d/%m/%Y.", str, "FORMAT"),
+        Parameter("label_separator", "What parts several labels in one cell.", str, "TEXT"),
         Parameter("keep_case", "Count The and the apart.", bool),
+        Parameter("ignore_accents", "Count café and cafe as one; drop vowel marks.", bool),
+        Parameter("lemmas", "Group forms by a dictionary, or by a list.", str, "LANG|FILE"),
         Parameter("stem", "Group the forms of a word; show the commonest.", str, "LANG"),
-        Parameter("layer", "word, or lemma in annotated text.", str, "NAME", "word"),
+        Parameter("layer", "word; in annotated text also lemma, pos or tag.", str, "NAME", "word"),
         Parameter("pos", 'Parts of speech in annotated text, as "ADJ NOUN".', str, "TAGS"),
         Parameter("stopwords", "List no term that starts or ends with one.", str, "LANG|FILE"),
         Parameter("min_documents", "List only terms in so many documents.", int, "N", 1),

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from lexbits._errors import OptionError, unknown
 from lexbits._kernels import kernel
 from lexbits._lazy import lazy
-from lexbits._options import flag, one_of
+from lexbits._options import flag
 from lexbits.corpus.contents import Contents
 from lexbits.corpus.stemming import Stems, stems_of
 from lexbits.corpus.type_counts import type_counts
@@ -31,8 +31,7 @@ class Matching:
     pos: str | None = None
 
     def __post_init__(self) -> None:
-        one_of("layer", self.layer, ("word", "lemma"))
-        for name in ("stem", "pos"):
+        for name in ("stem", "layer", "pos"):
             if not isinstance(getattr(self, name), str | None):
                 raise OptionError(f"{flag(name)} takes a string, not {getattr(self, name)!r}.")
 

@@ -26,6 +26,7 @@ from lexbits.runtime.runner import Runner
 from lexbits.runtime.workers import Running, Workers
 
 _ROWS_PREVIEWED = 1000
+_MAKE_A_CORPUS = ("metadata", "split", "date_format", "label_separator")
 
 
 class Corpus:
@@ -94,7 +95,7 @@ def workers_for(source: Source, options: Mapping[str, Any]) -> tuple[Workers, Ru
     own = source._engine.workers if isinstance(source, Corpus) else None
     running = (own.running if own else Running()).overruled(options)
     # These make a corpus that lasts for one call, which the engine's cache must not keep alive.
-    passing = options.get("metadata") is not None or options.get("split") is not None
+    passing = any(options.get(name) is not None for name in _MAKE_A_CORPUS)
     return Workers(running) if own is None or passing else own, running
 
 

@@ -13,7 +13,7 @@ from lexbits._notes import note
 from lexbits._options import Source, as_list, build, flag
 from lexbits.corpus.build.builder import tokenised
 from lexbits.corpus.build.splitting import Split, split_again
-from lexbits.corpus.contents import Contents, Settings
+from lexbits.corpus.contents import Contents, LabelFormat, Settings
 from lexbits.corpus.documents.conditions import Condition
 from lexbits.corpus.documents.duplicates import warn_of_copies, without_copies
 from lexbits.corpus.documents.metadata import metadata_table, with_metadata
@@ -48,6 +48,8 @@ class Loading:
     """Those of the options behind these three that were given, as a manifest holds them."""
     where: tuple[str, ...]
     dedupe: bool
+    label_format: Mapping[str, str]
+    """The fields of `LabelFormat` that were given."""
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> "Loading":
@@ -62,6 +64,7 @@ class Loading:
             {name: own.get(name) or _recorded(value) for name, value in given.items()},
             tuple(as_list(options.get("where"))),
             bool(options.get("dedupe")),
+            {k: v for k, v in vars(build(LabelFormat, options)).items() if v is not None},
         )
 
 
@@ -85,6 +88,10 @@ def load(source: Source, loading: Loading, runner: Runner, lasting: bool = False
         contents = _read(source, loading, runner, lasting)
     if table is not None:
         contents = with_metadata(contents, table, runner.store(_SHARE_FOR_LABELS, lasting))
+    if loading.label_format:
+        contents = replace(
+            contents, label_format=replace(contents.label_format, **loading.label_format)
+        )
     if loading.where or loading.dedupe:
         key, whole = ("subcorpus", contents, loading.where, loading.dedupe), contents
         size = whole.documents

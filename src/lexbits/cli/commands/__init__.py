@@ -1,9 +1,10 @@
 """The commands, in the order of the help."""
 
-from lexbits.cli.commands import bits, indexes, keywords, phrases, reports, words
+from lexbits.cli.commands import bits, frequency, indexes, keywords, phrases, reports, words
 
 COMMANDS = (
     *words.COMMANDS,
+    *frequency.COMMANDS,
     *keywords.COMMANDS,
     *bits.COMMANDS,
     *phrases.COMMANDS,

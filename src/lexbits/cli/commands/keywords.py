@@ -12,7 +12,6 @@ from lexbits.cli.options import (
     ONE_SOURCE,
     RIGHT,
     SEED,
-    SOURCE,
     TARGET,
     min_count,
     names_of,
@@ -45,7 +44,7 @@ def _best_of_each_group(batches: "Iterator[pl.DataFrame]", rows: int | None) -> 
     return best.sort(pl.col("_row").min().over("group"), "_row").drop("_row")
 
 
-def _keyword_table(given: Mapping[str, object]) -> Table:
+def keyword_table(given: Mapping[str, object]) -> Table:
     """Measures that were asked for take the room of the usual ones."""
     asked = str(given.get("measure", "residual log_ratio count_rest"))
     spare = (name for name in ("count_rest", "residual", "log_ratio", "llr") if name not in asked)
@@ -61,14 +60,14 @@ _PRIORS = Parameter(
     "priors", "Weights in the radius: size, equal, or as 0.3,0.7.", str, "KIND", "size"
 )
 _SMOOTHING = Parameter("smoothing", "Add this to every count for the divergence.", float, "X", 0)
-_MAX_Q = Parameter("max_q", "List only terms with this false discovery rate or less.", float, "Q")
-_KEYING = (
+MAX_Q = Parameter("max_q", "List only terms with this false discovery rate or less.", float, "Q")
+KEYNESS_OPTIONS = (
     _DIVERGENCE,
     _PRIORS,
     _SMOOTHING,
     Parameter("measure", _measures, list[str], "NAME", "residual"),
     min_count(5),
-    _MAX_Q,
+    MAX_Q,
 )
 
 COMMANDS = (
@@ -92,23 +91,10 @@ COMMANDS = (
             LEFT,
             RIGHT,
             Parameter("size", "Words in a term, 1 to 5.", int, "N", 1),
-            *_KEYING,
+            *KEYNESS_OPTIONS,
         ),
         (*names_of(ListingOptions), "plot"),
-        _keyword_table,
-    ),
-    Command(
-        "contrast",
-        "List the collocates that tell two words apart.",
-        "sample:python function method --left 2 --right 0",
-        (
-            SOURCE,
-            Parameter("node1", "A word or phrase; * and | work.", metavar="NODE1"),
-            Parameter("node2", "The one to set against it.", metavar="NODE2"),
-        ),
-        (LEFT, RIGHT, *_KEYING),
-        (*names_of(ListingOptions), "plot"),
-        _keyword_table,
+        keyword_table,
     ),
     Command(
         "compare",
@@ -126,18 +112,5 @@ COMMANDS = (
         ),
         (*names_of(WritingOptions), "plot"),
         Table(dim=_doubtful("p")),
-    ),
-    Command(
-        "related",
-        "List the words that are most like one word.",
-        "sample:python list",
-        (SOURCE, Parameter("word", "One word.", metavar="WORD")),
-        (
-            replace(BY, help="Compare words by the groups that they mark, not by their contexts."),
-            Parameter("window", "Without --by: words of context on each side.", int, "N", 2),
-            min_count(5),
-            replace(_MAX_Q, help="With --by: use only words with this q or less.", default=0.05),
-        ),
-        names_of(ListingOptions),
     ),
 )

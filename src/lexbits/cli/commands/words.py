@@ -1,10 +1,10 @@
 """The commands that count words and their company."""
 
-from collections.abc import Mapping
-from typing import Any
+from dataclasses import replace
 
 from lexbits._options import ListingOptions, WritingOptions
 from lexbits.cli.command import Command, Parameter, Table
+from lexbits.cli.commands.keywords import KEYNESS_OPTIONS, MAX_Q, keyword_table
 from lexbits.cli.options import (
     BY,
     LEFT,
@@ -19,10 +19,6 @@ from lexbits.cli.options import (
 )
 
 _MARGINALS = ("count1", "count2", "total")
-
-
-def _frequencies_table(given: Mapping[str, Any]) -> Table:
-    return Table(rows=None if "terms" in given else 20)
 
 
 COMMANDS = (
@@ -81,18 +77,30 @@ COMMANDS = (
         charted={"lengths": "document_length"},
     ),
     Command(
-        "frequencies",
-        "Count terms, or follow chosen ones across groups.",
-        'sample:python --by group --terms "file,thread*"',
-        (SOURCE,),
+        "contrast",
+        "List the collocates that tell two words apart.",
+        "sample:python function method --left 2 --right 0",
         (
-            Parameter("size", "Words in a term, 1 to 5.", int, "N", 1),
-            BY,
-            Parameter("terms", "Follow these words or phrases, zeros included.", list[str], "LIST"),
-            min_count(1),
+            SOURCE,
+            Parameter("node1", "A word or phrase; * and | work.", metavar="NODE1"),
+            Parameter("node2", "The one to set against it.", metavar="NODE2"),
         ),
+        (LEFT, RIGHT, *KEYNESS_OPTIONS),
         (*names_of(ListingOptions), "plot"),
-        _frequencies_table,
+        keyword_table,
+    ),
+    Command(
+        "related",
+        "List the words that are most like one word.",
+        "sample:python list",
+        (SOURCE, Parameter("word", "One word.", metavar="WORD")),
+        (
+            replace(BY, help="Compare words by the groups that they mark, not by their contexts."),
+            Parameter("window", "Without --by: words of context on each side.", int, "N", 2),
+            min_count(5),
+            replace(MAX_Q, help="With --by: use only words with this q or less.", default=0.05),
+        ),
+        names_of(ListingOptions),
     ),
     Command(
         "score",

@@ -11,9 +11,7 @@ if TYPE_CHECKING:
     import altair as alt
 
 
-def plot(
-    result: pl.DataFrame, kind: str | None = None, *, top: int | None = None
-) -> "alt.TopLevelMixin":
+def plot(result: Any, kind: str | None = None, *, top: int | None = None) -> "alt.TopLevelMixin":
     """A result as an Altair chart, which shows in a notebook. Needs the ``plot`` extra.
 
     | result | kinds |
@@ -27,11 +25,13 @@ def plot(
     | `explain` | ``bars`` |
 
     Args:
-        result: A frame that one of those functions gave, or some of its rows.
+        result: A frame that one of those functions gave, or some of its rows; or the same in pandas.
         kind: One chart; all that the result has, side by side, if not given.
         top: How many terms, groups or documents to name.
     """
     altair = require("altair", "plot", "A chart")
+    if not isinstance(result, pl.DataFrame) and hasattr(result, "to_dict"):
+        result = pl.DataFrame(result.to_dict("list"), strict=False).fill_nan(None)
     charts = _charts(result.columns if isinstance(result, pl.DataFrame) else [])
     if result.is_empty():
         raise InputError("The result has no rows, so there is nothing to draw.")
