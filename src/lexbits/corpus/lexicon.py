@@ -15,7 +15,7 @@ from lexbits._options import flag
 from lexbits.corpus.contents import Contents
 from lexbits.corpus.stemming import Stems, stems_of
 from lexbits.corpus.type_counts import type_counts
-from lexbits.corpus.vocabulary import Vocabulary
+from lexbits.corpus.vocabulary import WORD_LAYERS, Vocabulary
 from lexbits.runtime.runner import Runner
 from lexbits.runtime.store import Held
 from lexbits.tokenize.kinds import fold
@@ -34,6 +34,15 @@ class Matching:
         for name in ("stem", "layer", "pos"):
             if not isinstance(getattr(self, name), str | None):
                 raise OptionError(f"{flag(name)} takes a string, not {getattr(self, name)!r}.")
+        if self.of_tags:
+            if self.stem:
+                raise OptionError(f"--stem is for words, and --layer {self.layer} counts tags.")
+            object.__setattr__(self, "keep_case", True)
+
+    @property
+    def of_tags(self) -> bool:
+        """Whether the layer holds tags, which keep their spelling."""
+        return self.layer not in WORD_LAYERS
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,10 +126,8 @@ class Lexicon:
 
     def fold(self, texts: Iterable[str]) -> pl.Series:
         """Texts in the form in which words are counted."""
-        return fold(
-            texts if isinstance(texts, pl.Series) else pl.Series(list(texts), dtype=pl.String),
-            self.matching.keep_case,
-        )
+        texts = texts if isinstance(texts, pl.Series) else pl.Series(list(texts), dtype=pl.String)
+        return texts if self.matching.of_tags else fold(texts, self.matching.keep_case)
 
     def find(self, text: str) -> int | None:
         """The word that a text counts as, if the corpus has it."""

@@ -6,12 +6,19 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexbits._errors import OptionError
+from lexbits._errors import OptionError, unknown
 from lexbits._lazy import lazy
 from lexbits.runtime.store import Held, HeldFrame, Stored, StoredFrame
 from lexbits.tokenize.encoding import FIELD
 from lexbits.tokenize.kinds import PUNCTUATION, WORD, fold, kind_of
 from lexbits.tokenize.tokenizer import Tokenizer
+
+WORD_LAYERS = ("word", "lemma", "norm")
+"""The attributes that hold words. The others hold tags, which are counted as they are written."""
+
+_OTHER_NAMES = {"upos": "pos", "xpos": "tag", "deprel": "dep"}
+_USUAL_LAYERS = (*WORD_LAYERS, "pos", "tag", "feats", "dep")
+_NO_TAG = "_"
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,8 +84,14 @@ class Vocabulary:
         shapes = self.table["further"].drop_nulls().str.replace_all(f"=[^{FIELD}]*", "").unique()
         return (*names, *sorted({name for shape in shapes for name in shape.split(FIELD)}))
 
+    @property
+    def layers(self) -> list[str]:
+        """The attributes that a user can name."""
+        return [name for name in self.attributes if not name.startswith("_")]
+
     def attribute(self, name: str) -> pl.Series:
         """Each type's value of one of `attributes`; empty if none, but a lemma is then the form."""
+        name = name if name == "word" else self.resolve(name)
         if name not in self._attributes:
             if name in ("word", "pos"):
                 values = self.table["form" if name == "word" else name]
@@ -91,19 +104,27 @@ class Vocabulary:
             self._attributes[name] = values.fill_null("").alias(name)
         return self._attributes[name]
 
+    def resolve(self, name: str) -> str:
+        """The attribute that a name means: ``upos`` is ``pos``, as is ``tag`` with one tag set."""
+        if name in self.attributes:
+            return name
+        name = _OTHER_NAMES.get(name, name)
+        return "pos" if name == "tag" and name not in self.attributes and not self.is_old else name
+
     def require(self, name: str, purpose: str) -> None:
         """Refuse what needs an attribute that no type has."""
-        if name in self.attributes:
+        if self.resolve(name) in self.attributes:
             return
-        if self.is_old and name not in ("lemma", "pos") and self.attributes[1:]:
+        if self.is_old and name not in ("lemma", "pos", "upos") and self.attributes[1:]:
             raise OptionError(
                 f"{purpose} needs the attribute {name}, and this index was made by lexbits 1.0, "
                 "which kept only lemma and pos. Index the text again."
             )
+        has = f" It has only: {', '.join(self.layers)}." if self.layers[1:] else ""
         raise OptionError(
-            f"{purpose} needs annotations that this corpus lacks. Read CoNLL-U or "
-            "vertical files or spaCy documents, or use --tokenizer sudachi or jieba. "
-            "For plain text, --stem LANG groups the forms of a word."
+            f"{purpose} needs annotations that this corpus lacks.{has} Read CoNLL-U or vertical "
+            "files, or annotate the text with --tokenizer spacy:MODEL, sudachi or jieba. "
+            "For plain text, --lemmas LANG or --stem LANG groups the forms of a word."
         )
 
     def folding(self, layer: str = "word", keep_case: bool = False) -> Folding:
@@ -122,10 +143,20 @@ class Vocabulary:
             kind = pl.when(pl.col("lemma").is_null()).then(kind).otherwise(given)
         return self.table.select(kind.cast(pl.Int8)).to_series().to_numpy()
 
+    def _counted(self, layer: str, keep_case: bool) -> pl.Series:
+        """What each type counts as. A word without a value still counts."""
+        if layer == "word":
+            return fold(self.attribute(layer), keep_case)
+        if _OTHER_NAMES.get(layer, layer) not in _USUAL_LAYERS and layer not in self.layers:
+            raise unknown("layer", layer, self.layers)
+        self.require(layer, f"--layer {layer}")
+        values = self.attribute(layer)
+        if layer not in WORD_LAYERS:
+            return values.replace("", _NO_TAG)
+        return fold(values.zip_with(values != "", self.table["form"]), keep_case)
+
     def _fold(self, layer: str, keep_case: bool) -> Folding:
-        if layer != "word":
-            self.require(layer, f"--layer {layer}")
-        folded = fold(self.attribute(layer), keep_case)
+        folded = self._counted(layer, keep_case)
         codes = self._kinds().astype(np.int32)
         codes[(folded == "").to_numpy()] = PUNCTUATION
         of_words = np.flatnonzero(codes == WORD).astype(np.uint32)

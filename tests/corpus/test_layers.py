@@ -1,0 +1,67 @@
+"""Counting an attribute other than the word."""
+
+import pytest
+
+import lexbits as lb
+
+ROWS = """\
+1 Old old ADJ JJ _ 2 amod
+2 dogs dog NOUN NNS Number=Plur 3 nsubj
+3 chase chase VERB VBP _ 0 root
+4 young young ADJ JJ _ 5 amod
+5 geese goose NOUN NNS Number=Plur 3 obj
+6 . . PUNCT . _ 3 punct
+"""
+
+
+def treebank(tmp_path, xpos=True):
+    rows = [[*line.split(), "_", "_"] for line in ROWS.splitlines()]
+    rows = [row if xpos else [*row[:4], "_", *row[5:]] for row in rows]
+    (tmp_path / "a.conllu").write_text("".join("\t".join(row) + "\n" for row in rows) + "\n")
+    return lb.read(tmp_path / "a.conllu")
+
+
+def counts(frame):
+    return dict(frame["term", "count"].rows())
+
+
+@pytest.mark.parametrize(
+    ("layers", "expected"),
+    [
+        ("pos upos", {"ADJ": 2, "NOUN": 2, "VERB": 1}),
+        ("tag xpos", {"JJ": 2, "NNS": 2, "VBP": 1}),
+        ("dep deprel", {"amod": 2, "nsubj": 1, "root": 1, "obj": 1}),
+        ("feats", {"_": 3, "Number=Plur": 2}),
+    ],
+)
+def test_tags_are_counted_as_written_and_found(tmp_path, layers, expected):
+    corpus = treebank(tmp_path)
+    for layer in layers.split():
+        assert counts(lb.frequencies(corpus, layer=layer)) == expected
+        for tag, count in expected.items():
+            assert lb.concordance(corpus, tag, layer=layer).height == count
+
+
+def test_sequences_of_tags(tmp_path):
+    corpus = treebank(tmp_path)
+    pairs = counts(lb.collocations(corpus, layer="pos", min_count=1))
+    assert pairs == {"ADJ NOUN": 2, "NOUN VERB": 1, "VERB ADJ": 1}
+    found = lb.concordance(corpus, "JJ N*", layer="tag")
+    assert found["match"].to_list() == ["Old dogs", "young geese"]
+
+
+def test_one_tag_set_serves_as_both(tmp_path):
+    assert counts(lb.frequencies(treebank(tmp_path, xpos=False), layer="tag"))["NOUN"] == 2
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"layer": "lema"}, "Did you mean 'lemma'.*word, lemma, pos, dep, feats, tag"),
+        ({"layer": "norm"}, "annotations.*only: word, lemma.*spacy:MODEL.*--lemmas.*--stem"),
+        ({"layer": "pos", "stem": "en"}, "--stem is for words"),
+    ],
+)
+def test_a_layer_that_cannot_be_counted(tmp_path, options, message):
+    with pytest.raises(lb.OptionError, match=message):
+        lb.frequencies(treebank(tmp_path), **options)
