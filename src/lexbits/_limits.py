@@ -16,3 +16,4 @@ PASSES: Final = 10
 QUERY_CHARACTERS: Final = 10_000
 QUERY_STATES: Final = 2000  # The tokens of a pattern, with its repetitions written out.
 QUERY_TRANSITIONS: Final = 20_000
+QUERY_NESTING: Final = 30

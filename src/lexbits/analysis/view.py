@@ -33,6 +33,7 @@ from lexbits.engine.loading import Loading, load
 from lexbits.runtime.runner import Runner
 from lexbits.runtime.store import Store
 from lexbits.search.automaton import longest
+from lexbits.search.cql import parse_cql
 from lexbits.search.hits import SHARE_OF_MEMORY, Hits, find
 from lexbits.search.nearby import Reach
 from lexbits.search.pattern import Pattern
@@ -63,6 +64,8 @@ class View:
     matching: Matching
     listing: Listing
     page: Page
+    cql: bool = False
+    """Whether queries are in CQL."""
 
     @lazy
     def lexicon(self) -> Lexicon:
@@ -108,18 +111,38 @@ class View:
         left, right = whole_number("left", left, 0, WINDOW), whole_number("right", right, 0, WINDOW)
         return Reach(self.places.codes[0], self.lexicon.other, left, right)
 
-    def windows(self, node: Query, left: int, right: int) -> Windows:
+    def windows(self, node: Query, left: int, right: int, node_pos: str | None = None) -> Windows:
         """The slots around a node."""
         self.lexicon.check_pattern(1, "a collocate")
         reach = self.reach(left, right)
-        return Windows(self.hits(self.pattern(node)), reach)
+        return Windows(self.hits(self.node(node, node_pos)), reach)
 
     def pattern(self, query: Query, literal: bool = False, tagged: bool = False) -> Pattern:
         """A query, compiled; if ``tagged``, with one token for each tag that ``pos`` gives."""
-        pattern = parse_words(query, self.lexicon, self.contents.tokenizer, literal)
+        # What a result lists can be given as it is where a query only narrows another.
+        if self.cql and not (literal and self._is_plain(query)):
+            pattern = parse_cql(query, self.contents, self.runner.cache)
+        else:
+            pattern = parse_words(query, self.lexicon, self.contents.tokenizer, literal)
         if tagged and len(self.lexicon.tags) > (most := longest(pattern.node)):
             self.lexicon.check_pattern(most, "the query")
         return replace(pattern, tags=self.lexicon.tags) if tagged else pattern
+
+    def _is_plain(self, query: Query) -> bool:
+        if not isinstance(query, str) or self.lexicon.find(query) is not None:
+            return True
+        return not query.lstrip().startswith(tuple("[\"'(<@"))
+
+    def node(self, query: Query, pos: str | None, literal: bool = False) -> Pattern:
+        """A query whose tokens have some tags of their own, whatever ``pos`` says of others."""
+        if pos is None:
+            return self.pattern(query, literal)
+        self.contents.vocabulary.require("pos", "--node-pos")
+        return self.under(pos=pos).pattern(query, literal, tagged=True)
+
+    def under(self, **changes: Any) -> "View":
+        """The same view, with other options for matching."""
+        return replace(self, matching=replace(self.matching, **changes))
 
     def hits(self, pattern: Pattern, store: Store | None = None) -> Hits:
         """A pattern's hits."""
@@ -202,7 +225,10 @@ class View:
 
     def absent(self, query: Query) -> str:
         """The sentence for a query that does not occur."""
-        return f"{query!r} does not occur in the selected documents.{self._nearest(query)}"
+        doubts = "".join(f" {doubt}" for doubt in self.pattern(query).doubts[:1])
+        return (
+            f"{query!r} does not occur in the selected documents.{doubts or self._nearest(query)}"
+        )
 
     def _nearest(self, query: Query) -> str:
         if not isinstance(query, str) or len(query.split()) != 1:
@@ -222,7 +248,9 @@ def _bytes(array: NDArray[Any]) -> int:
     return array.nbytes
 
 
-def open_view(source: Source, options: Mapping[str, Any], group: Any = ListingOptions) -> View:
+def open_view(
+    source: Source, options: Mapping[str, Any], group: Any = ListingOptions, cql: bool = False
+) -> View:
     """Check the shared options, then read the source under them. The view lasts for this call."""
     check_names(options, group)
     loading, page = Loading.of(options), build(Page, options)
@@ -231,4 +259,4 @@ def open_view(source: Source, options: Mapping[str, Any], group: Any = ListingOp
     call = current_call()
     assert call is not None
     runner = call.cleanup.enter_context(workers.runner(running))
-    return View(load(unwrapped(source), loading, runner), runner, matching, terms, page)
+    return View(load(unwrapped(source), loading, runner), runner, matching, terms, page, bool(cql))

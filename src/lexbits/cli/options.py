@@ -23,6 +23,7 @@ WINDOW = Parameter("window", "Count pairs up to so many words apart.", int, "N")
 MARGINALS = Parameter("marginals", "slots, or words as in NLTK.", str, "KIND", "slots")
 LEFT = Parameter("left", "Words before the node.", int, "N", 5)
 RIGHT = Parameter("right", "Words after the node.", int, "N", 5)
+CQL = Parameter("cql", """Read queries as CQL: '[pos="ADJ"] "tea"'.""", bool)
 SEED = Parameter("seed", "The seed of the random draws.", int, "N", 0)
 
 

@@ -44,7 +44,7 @@ def next_member(bits: Bits, at: int, limit: int) -> int:
     while at < limit:
         rest = bits[at >> 6] >> np.uint64(at & 63)
         if rest:
-            return min(at + trailing_zeros(rest), limit)  # type: ignore[no-any-return]
+            return min(at + trailing_zeros(rest), limit)
         at = (at | 63) + 1
     return limit
 
@@ -55,6 +55,6 @@ def previous_member(bits: Bits, at: int, limit: int) -> int:
     while at > limit:
         rest = bits[at >> 6] << np.uint64(63 - (at & 63))
         if rest:
-            return max(at - leading_zeros(rest), limit)  # type: ignore[no-any-return]
+            return max(at - leading_zeros(rest), limit)
         at = (at & ~63) - 1
     return limit

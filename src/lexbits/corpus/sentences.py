@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from lexbits._gaps import JOINED
 from lexbits._kernels import kernel
-from lexbits.corpus.bitsets import Bits, no_bits, put
+from lexbits.corpus.bitsets import Bits, next_member, no_bits, previous_member, put
 from lexbits.corpus.contents import Contents
 from lexbits.corpus.shard import Shard
 from lexbits.corpus.tokens import Tokens, gap_at, is_parted, type_at
@@ -74,3 +74,19 @@ def _mark_starts(tokens: Tokens, roles: NDArray[np.uint8], starts: Bits) -> None
             ended = False
         ended |= role == _ENDS
     put(starts, len(tokens))
+
+
+@kernel
+def sentences_around(
+    sentences: Bits, positions: NDArray[np.int64], reach: int, size: int
+) -> NDArray[np.int64]:
+    """The start and the stop of each token's sentence, but no farther than ``reach`` from it."""
+    edges = np.empty((2, len(positions)), np.int64)
+    start = stop = 0
+    for row in range(len(positions)):
+        at = positions[row]
+        if not start <= at < stop or stop - start > reach:
+            start = previous_member(sentences, at, max(at - reach, 0))
+            stop = next_member(sentences, at + 1, min(at + 1 + reach, size))
+        edges[0, row], edges[1, row] = start, stop
+    return edges

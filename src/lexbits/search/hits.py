@@ -12,7 +12,7 @@ from lexbits._lazy import lazy
 from lexbits._ranges import offsets_of
 from lexbits.corpus.bitsets import Bits
 from lexbits.corpus.contents import Contents
-from lexbits.corpus.sentences import with_sentences
+from lexbits.corpus.sentences import sentences_around, with_sentences
 from lexbits.corpus.shard import Block, Shard
 from lexbits.corpus.type_counts import type_counts
 from lexbits.runtime.runner import Runner
@@ -45,6 +45,16 @@ class Matches:
         """The tokens that start a sentence."""
         assert self.run.shard.sentences is not None
         return self.run.shard.sentences.load()
+
+    def sentence_edges(self, reach: int | None = None) -> Positions:
+        """The start and the stop of each hit's sentence, but no farther than ``reach`` from it."""
+        size = len(self.block.tokens)
+        return sentences_around(self.sentences, self.starts, reach or size, size)
+
+    def columns(self, chosen: NDArray[Any]) -> tuple[Positions, ...]:
+        """Some of the hits, as `Hits.derived` takes them."""
+        marks = () if self.marks is None else (self.marks[chosen],)
+        return self.starts[chosen], self.stops[chosen], *marks
 
     def documents(self, positions: Positions) -> NDArray[np.intp]:
         """The corpus's numbers for the documents that hold some tokens."""

@@ -73,8 +73,7 @@ class Reach:
         """The hits in whose own windows no hit of another query starts."""
         lows, highs = self._edges(matches)
         alone = _within(near, lows, matches.starts)[1] + _within(near, matches.stops, highs)[1] == 0
-        marks = () if matches.marks is None else (matches.marks[alone],)
-        return matches.starts[alone], matches.stops[alone], *marks
+        return matches.columns(alone)
 
     def _edges(self, matches: Matches) -> Positions:
         text = matches.block.tokens, matches.block.types, self.codes.load(), matches.sentences

@@ -1,12 +1,14 @@
 """What a query asks for, whichever syntax it was written in: a regular pattern of tokens."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lexbits._errors import OptionError
+from lexbits._notes import counted
 from lexbits.corpus.bitsets import Bits
 
 
@@ -66,6 +68,8 @@ class Pattern:
     """If given, a match has one token for each, which is of a type that fits it."""
     inner: str | None = None
     """The text to mark, if a match's first and last token may reach beyond it."""
+    doubts: tuple[str, ...] = ()
+    """What to tell the user if nothing matches."""
 
 
 def series(parts: Iterable[Node]) -> Node:
@@ -92,3 +96,37 @@ def phrase_length(node: Node) -> int:
 
 def _is_plain(node: Node) -> TypeGuard[Token]:
     return isinstance(node, Token) and node.head is None and not (node.joined or node.is_target)
+
+
+def targets(node: Node) -> list[Token]:
+    """The tokens that are marked as the target."""
+    seen, waiting = {node}, [node]
+    for each in waiting:
+        parts = [each.part] if isinstance(each, Repeat) else getattr(each, "parts", ())
+        waiting += [part for part in parts if part not in seen]
+        seen.update(parts)
+    return [each for each in waiting if isinstance(each, Token) and each.is_target]
+
+
+def with_slot(node: Node, slot: int) -> Node:
+    """A node with its part of some number, counted from 1, as the target."""
+    if isinstance(node, Choice):
+        return Choice(tuple(with_slot(part, slot) for part in node.parts))
+    parts = list(node.parts) if isinstance(node, Series) else [node]
+    places = [at for at, part in enumerate(parts) if not isinstance(part, Edge)]
+    if slot > len(places):
+        raise OptionError(
+            f"--slot {slot} is past the end of the query, which has {counted(len(places), 'part')}."
+        )
+    parts[places[slot - 1]] = _as_target(parts[places[slot - 1]])
+    return Series(tuple(parts))
+
+
+def _as_target(node: Node) -> Node:
+    if isinstance(node, Token):
+        return replace(node, is_target=True)
+    if isinstance(node, Repeat):
+        return replace(node, part=_as_target(node.part))
+    if isinstance(node, Choice):
+        return Choice(tuple(map(_as_target, node.parts)))
+    raise OptionError("--slot needs a part of the query that is one token. In CQL, mark it with @.")

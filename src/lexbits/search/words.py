@@ -1,14 +1,15 @@
-"""The plain query syntax: words, phrases, ``*`` and ``|``."""
+"""The plain query syntax: words, phrases, ``*``, ``|``, and a backslash to escape those."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import combinations, pairwise
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexbits._errors import OptionError
+from lexbits._errors import OptionError, listing
 from lexbits.corpus.bitsets import to_bits
 from lexbits.corpus.lexicon import Lexicon
 from lexbits.search.pattern import Choice, Node, Pattern, Repeat, Series, Token, choice, series
@@ -18,6 +19,11 @@ from lexbits.tokenize.tokenizer import Tokenizer
 _MOST_TOKENS = 100
 _LONGEST_NAME = 12  # Characters of a query that is looked for however the text was segmented.
 _UNSPACED = f"[{UNSPACED}]{{2,{_LONGEST_NAME}}}"  # Slow to compile, and seldom needed.
+_LONGEST_FORM = 6  # The pieces of a token that is written with spaces.
+_ESCAPE = re.compile(r"\\([\\*|,])")
+_BAR, _STAR = (re.compile(rf"\\[\\*|,]|({sign})") for sign in (r"\|", r"\*"))
+_LOOKS_FORMAL = re.compile(r'\[.*\]|^\s*".+"|<s>|\.[*+?]|\w[?+]\w*$|\(.*\|.*\)|\\[wdb.]|^\^|\$$')
+_CQL_HINT = "For CQL or a regular expression, add --cql, as in: --cql '[word=\"colou?r\"]'."
 
 
 def parse_words(
@@ -37,8 +43,10 @@ def parse_words(
     elif len(pieces) == 1 and not literal:
         node = compiler.piece(pieces[0], recut=True)
     else:
-        node = choice(series(map(compiler.piece, each)) for each in compiler.phrases(pieces))
-    return Pattern(node, inner=compiler.inner)
+        node = choice(map(compiler.phrase, compiler.phrases(pieces)))
+    formal = isinstance(query, str) and (len(pieces) > 1 or lexicon.find(query) is None)
+    doubts = [_CQL_HINT] if formal and _LOOKS_FORMAL.search(str(query)) else []
+    return Pattern(node, inner=compiler.inner, doubts=(*doubts, *compiler.doubts))
 
 
 def checked_pieces(query: str | Sequence[str]) -> Sequence[str]:
@@ -51,6 +59,12 @@ def checked_pieces(query: str | Sequence[str]) -> Sequence[str]:
     if not any(piece.strip(INVISIBLE) for piece in pieces):
         raise OptionError('The query is empty. Give a word or a phrase, such as "social security".')
     return pieces
+
+
+def _split(sign: re.Pattern[str], text: str) -> list[str]:
+    """The parts between the signs that no backslash escapes."""
+    cuts = [found.start() for found in sign.finditer(text) if found[1]]
+    return [text[start + 1 : stop] for start, stop in pairwise([-1, *cuts, len(text)])]
 
 
 def _is_unicode(text: str) -> bool:
@@ -67,6 +81,7 @@ class _Compiler:
     lexicon: Lexicon
     tokenizer: Tokenizer
     inner: str | None = None
+    doubts: list[str] = field(default_factory=list)
 
     def phrases(self, pieces: Sequence[str]) -> list[list[str]]:
         """The phrases that a lone ``|`` parts, unless the corpus counts that as a word."""
@@ -80,24 +95,57 @@ class _Compiler:
             raise OptionError('| needs a word or phrase on each side, as in "tea | black coffee".')
         return phrases
 
+    def phrase(self, pieces: Sequence[str]) -> Node:
+        """Pieces in a row. In text that came in tokens, several of them may be one word."""
+        nodes = list(map(self.piece, pieces))
+        spans = (
+            pair
+            for pair in combinations(range(len(pieces) + 1), 2)
+            if 1 < pair[1] - pair[0] <= _LONGEST_FORM
+        )
+        texts = {(start, stop): " ".join(pieces[start:stop]) for start, stop in spans}
+        is_given = (
+            "lemma" in self.lexicon.vocabulary.table.columns or self.tokenizer.name == "custom"
+        )
+        spaced = {span: text for span, text in texts.items() if is_given and self.is_word(text)}
+        if not spaced:
+            return series(nodes)
+        rests: dict[int, Node] = {len(pieces): Series(())}
+        for at in reversed(range(len(pieces))):
+            ways = [
+                (self.exactly(text), stop) for (start, stop), text in spaced.items() if start == at
+            ]
+            rests[at] = Choice(
+                tuple(Series((node, rests[stop])) for node, stop in [(nodes[at], at + 1), *ways])
+            )
+        return rests[0]
+
+    def is_word(self, text: str) -> bool:
+        return self.lexicon.find(text) is not None
+
     def piece(self, piece: str, recut: bool = False) -> Node:
-        known = self.lexicon.find(piece) is not None
-        choices = [piece] if known else [choice for choice in piece.split("|") if choice] or [piece]
+        choices = (
+            [piece] if self.is_word(piece) else [*filter(None, _split(_BAR, piece))] or [piece]
+        )
         _check_length(len(choices))
         return choice(self.word(text, recut, len(choices) == 1) for text in choices)
 
     def word(self, text: str, recut: bool, alone: bool) -> Node:
         unspaced = recut and not text.isascii() and re.fullmatch(_UNSPACED, text)
-        if unspaced and not self.tokenizer.all_words:
+        # Sudachi cuts by grammar, so what is inside one of its words is another word.
+        if unspaced and not self.tokenizer.all_words and self.tokenizer.name != "sudachi":
             return self.any_segmentation(text, alone)
         if self.lexicon.find(text) is not None:
             return self.exactly(text)
         if not text.strip("*"):
             return Token(to_bits(self.lexicon.forms >= 0))
-        if "*" in text:
-            pattern = ".*".join(map(pl.escape_regex, self.folded(text).split("*")))
+        text, *rest = (_ESCAPE.sub(r"\1", part) for part in _split(_STAR, text))
+        if rest:
+            # Folded alone, a part would end in a final sigma.
+            parts = (pl.escape_regex(self.folded(part)) for part in (text, *rest))
+            pattern = re.sub("[σς]", "[σς]", ".*".join(parts))
             return self.words(self.lexicon.words.str.contains(f"^{pattern}$"))
-        tokens = self.tokenizer.split(text) or [text]
+        tokens = [text] if self.is_word(text) else self.tokenizer.split(text) or [text]
         _check_length(len(tokens))
         return choice([series(map(self.exactly, tokens)), *self.multiword(text)])
 
@@ -147,12 +195,28 @@ class _Compiler:
     def exactly(self, token: str) -> Token:
         """One word, or one mark of punctuation."""
         word, forms = self.lexicon.find(token), self.lexicon.forms
-        if word is not None:
-            return Token(to_bits(self.lexicon.codes == word))
-        if any(map(str.isalnum, token)):
-            return Token(to_bits(np.zeros(len(forms), bool)))
+        if word is not None or any(map(str.isalnum, token)):
+            fits = np.zeros(len(forms), bool) if word is None else self.lexicon.codes == word
+            return Token(
+                to_bits(
+                    fits if self.lexicon.matching.layer == "word" else self.in_layer(token, fits)
+                )
+            )
         written = self.lexicon.vocabulary.table["form"]
         return Token(to_bits(self.spelt(written, np.flatnonzero(forms < 0), token)))
+
+    def in_layer(self, text: str, fits: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Some types, and those whose value is a set such as ``a|b`` that holds a text."""
+        lexicon, layer = self.lexicon, self.lexicon.matching.layer
+        sets = lexicon.words.str.contains(rf"(?:^|\|){pl.escape_regex(self.folded(text))}(?:\||$)")
+        fits = fits | np.append(sets.to_numpy(), [False, False])[lexicon.forms]
+        if not fits.any():
+            written = lexicon.vocabulary.table["form"].str.to_lowercase() == text.lower()
+            words = np.unique(lexicon.forms[written.to_numpy() & (lexicon.forms >= 0)])
+            if len(words):
+                own = listing(lexicon.words.gather(words), 3)
+                self.doubts.append(f"{text!r} is a word form, whose {layer} is {own}.")
+        return fits
 
     def spelt(self, values: pl.Series, among: NDArray[np.intp], text: str) -> NDArray[np.bool_]:
         """For each type, whether it is among some, and its value counts as the same as a text."""

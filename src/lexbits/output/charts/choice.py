@@ -25,7 +25,7 @@ def plot(result: Any, kind: str | None = None, *, top: int | None = None) -> "al
     | `explain` | ``bars`` |
 
     Args:
-        result: A frame that one of those functions gave, or some of its rows; or the same in pandas.
+        result: A frame that one of those functions gave, or some of its rows; pandas too.
         kind: One chart; all that the result has, side by side, if not given.
         top: How many terms, groups or documents to name.
     """

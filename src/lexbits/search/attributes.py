@@ -1,0 +1,133 @@
+"""Conditions on a token's attributes, tested once for each distinct value."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexbits._errors import OptionError, listing
+from lexbits._lazy import lazy
+from lexbits.corpus.relation_names import AS_UNIVERSAL
+from lexbits.corpus.vocabulary import Vocabulary
+from lexbits.runtime.cache import Cache
+
+_OTHER_NAMES = {"upos": "pos", "xpos": "tag", "deprel": "dep", "form": "word"}
+_SPECIAL = re.compile(r"[\\.^$*+?()\[\]{}|]")
+_PARTS = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\^?\w+:\]|[^\]\\])*\]", re.DOTALL)
+_IN_A_CLASS = re.compile(r"\\.|\[:\^?\w+:\]|[\[&~]", re.DOTALL)
+_FEW = 60
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """The distinct values of an attribute, and each type's."""
+
+    name: str
+    values: pl.Series
+    codes: NDArray[np.uint32]
+
+    @classmethod
+    def of(cls, vocabulary: Vocabulary, name: str, cache: Cache) -> "Attribute":
+        """The attribute of a name, which the corpus must have."""
+        own = own_name(vocabulary, name)
+
+        def make() -> Attribute:
+            each = vocabulary.attribute(own).str.normalize("NFC").replace("", "_")
+            values = each.unique().sort()
+            return cls(own, values, values.search_sorted(each).to_numpy())
+
+        return cache.get(
+            ("attribute", vocabulary, own), make, lambda a: 4 * len(a.codes) + 80 * len(a.values)
+        )
+
+    @lazy
+    def _lower(self) -> pl.Series:
+        return self.values.str.to_lowercase()
+
+    @lazy
+    def _aliases(self) -> pl.DataFrame:
+        """Rows of a value's number and a member of its set, as ``a|b``, or its label in UD."""
+        rows = self.values.to_frame("value").with_row_index()
+        if self.name == "dep":
+            return rows.with_columns(pl.col("value").replace(AS_UNIVERSAL))
+        sets = rows.filter(pl.col("value").str.contains(r"[^|]\|[^|]"), self.name != "word")
+        return sets.with_columns(pl.col("value").str.split("|")).explode("value")
+
+    def test(self, pattern: str, flags: str = "", in_sets: bool = False) -> NDArray[np.bool_]:
+        """The types whose whole value matches. As in CQP, ``feats`` is a set only if asked."""
+        fits = self._matching(self.values, pattern, flags).to_numpy().copy()
+        if (in_sets or self.name != "feats") and self._aliases.height:
+            rows, members = self._aliases
+            fits[rows.filter(self._matching(members, pattern, flags)).to_numpy()] = True
+        return fits.take(self.codes)
+
+    def _matching(self, values: pl.Series, pattern: str, flags: str) -> pl.Series:
+        pattern = unicodedata.normalize("NFC", pattern)
+        if "d" in flags:
+            values, pattern = _bare(values), _bare(pl.Series([pattern]))[0]
+        if "l" in flags or not _SPECIAL.search(pattern):
+            if "c" not in flags:
+                return values == pattern
+            if pattern.isascii() and values is self.values:
+                return self._lower == pattern.lower()
+            pattern = pl.escape_regex(pattern)
+        pattern = _PARTS.sub(_as_in_perl, pattern)
+        values.clear().extend_constant("", 1).str.contains(pattern)  # Alone, a stray ) is a fault.
+        return values.str.contains(f"(?s{'i' * ('c' in flags)})^(?:{pattern})$")
+
+
+def own_name(vocabulary: Vocabulary, name: str) -> str:
+    """The name under which a corpus keeps an attribute. One set of tags is both pos and tag."""
+    names = [each for each in vocabulary.attributes if not each.startswith("_")]
+    own = name if name in names else _OTHER_NAMES.get(name, name)
+    own = "pos" if own == "tag" and own not in names and not vocabulary.is_old else own
+    if own in names:
+        return own
+    if vocabulary.is_old and names[1:]:
+        vocabulary.require(own, "The query")
+    advice = " --tokenizer spacy:MODEL adds lemmas, tags and relations." * (not names[1:])
+    raise OptionError(f"Unknown attribute {name!r}. This corpus has: {listing(names)}.{advice}")
+
+
+def why_no_type(attribute: Attribute, pattern: str, vocabulary: Vocabulary, cache: Cache) -> str:
+    """A sentence on a condition that no token meets."""
+    said = f'No token has the {attribute.name} "{pattern}".'
+    literal = "l" * bool(not _is_regex(pattern))
+    if attribute.test(pattern, "c" + literal).any():
+        return f"{said} Case matters, unless %c follows the value."
+    if attribute.name == "feats" and attribute.test(pattern, literal, in_sets=True).any():
+        return f'{said} For one feature among several, write feats contains "{pattern}".'
+    for name in ("word", "pos", "tag", "dep", "lemma"):
+        if name != attribute.name and name in vocabulary.attributes:
+            fits = Attribute.of(vocabulary, name, cache).test(pattern, literal)
+            if fits.any():
+                own = attribute.values.gather(np.unique(attribute.codes[fits]))
+                kind = "word form" if name == "word" else f"value of {name}"
+                return f"{said} That is a {kind}, whose {attribute.name} is {listing(own, 3)}."
+    few = len(attribute.values) <= _FEW and attribute.name not in ("word", "lemma")
+    return f"{said} The values are: {listing(attribute.values, _FEW)}." if few else said
+
+
+def _is_regex(pattern: str) -> bool:
+    return pl.select(pl.lit("").str.contains(pattern, strict=False)).item() is not None
+
+
+def _bare(texts: pl.Series) -> pl.Series:
+    return texts.str.normalize("NFD").str.replace_all(r"\p{Mn}", "").str.normalize("NFC")
+
+
+def _as_in_perl(part: re.Match[str]) -> str:
+    """An escape or a class, without the meanings that Rust's expressions add to Perl's."""
+    if part[0].startswith("["):
+        inside = (
+            _IN_A_CLASS.sub(
+                lambda s: "\\" + s[0] if len(s[0]) == 1 else _as_in_perl(s), part[0][1:]
+            )
+            if part.re is _PARTS
+            else part[0][1:]
+        )
+        return "[" + inside
+    return part[0][1] if part[0][1] in "<>" or not part[0].isascii() else part[0]
