@@ -1,5 +1,6 @@
 """The inside of a corpus: its vocabulary, its shards, and how they were made."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -7,7 +8,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from lexbits._errors import OptionError
 from lexbits._lazy import lazy
+from lexbits._options import flag
 from lexbits.corpus.shard import Shard
 from lexbits.corpus.vocabulary import Vocabulary
 from lexbits.runtime.store import Stored, StoredFrame
@@ -22,6 +25,17 @@ class LabelFormat:
 
     date_format: str | None = None
     label_separator: str | None = None
+    decimal_mark: str | None = None
+
+    def __post_init__(self) -> None:
+        for name, shape, wanted in (
+            ("date_format", r".*%[-_0]?[YyGsFDcxv+].*", "a format with a year, such as %d/%m/%Y"),
+            ("label_separator", r".+", 'some text, such as ";"'),
+            ("decimal_mark", r"[.,]", '"." or ","'),
+        ):
+            given = getattr(self, name)
+            if not (given is None or (isinstance(given, str) and re.fullmatch(shape, given, re.S))):
+                raise OptionError(f"{flag(name)} takes {wanted}, not {given!r}.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +59,8 @@ class Contents:
     """What `word_dispersion` gives for the usual words, if an index has kept it."""
     is_whole: bool = True
     """Whether those two hold for just these documents, and not for more or fewer."""
+    left_out: tuple[StoredFrame, ...] = ()
+    """The metadata of the shards that a filter has emptied, which still shows its conventions."""
 
     @lazy
     def size(self) -> int:
@@ -70,7 +86,8 @@ class Contents:
         shards = [shard.select(mask) for shard, mask in zip(self.shards, wanted, strict=True)]
         if shards == list(self.shards):
             return self
-        return self.with_shards(shard for shard in shards if shard.documents)
+        left_out = (*self.left_out, *(shard.metadata for shard in shards if not shard.documents))
+        return replace(self, left_out=left_out).with_shards(s for s in shards if s.documents)
 
     def select_documents(self, wanted: NDArray[np.bool_]) -> "Contents":
         """Only some documents, given one mask for all."""

@@ -1,34 +1,26 @@
 """Conditions on documents: ``party=D``, ``president!=Ford,Carter``, ``year>=1977``."""
 
-import datetime
 import operator
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import polars as pl
 
 from lexbits._errors import OptionError, unknown
+from lexbits._notes import note
+from lexbits.corpus.documents.column import Column, label
+from lexbits.corpus.documents.dates import read_dates
+from lexbits.corpus.documents.numbers import as_number, number
+from lexbits.corpus.documents.values import END, INSTANT, START, Values, read_values, unpacked
 from lexbits.readers import match_column
+
+__all__ = ["Condition", "as_number", "find_column", "label"]
 
 _CONDITION = re.compile(
     r"(?P<column>[^<>=!]+?)\s*(?P<sign>[<>!=]=|[<>=])\s*(?P<value>.*)", re.DOTALL
 )
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-_NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
-_DATE = r"^\d{4}-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01])([T ]\d\d:\d\d.*)?)?$"
-
-
-def label(value: object) -> str:
-    """A Python value as it is written among the metadata."""
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    if isinstance(value, datetime.date):
-        return value.isoformat()
-    return "" if value is None else unicodedata.normalize("NFC", str(value)).strip()
 
 
 def find_column(name: str, columns: Sequence[str]) -> str:
@@ -37,16 +29,6 @@ def find_column(name: str, columns: Sequence[str]) -> str:
     if found is None:
         raise unknown("column", name, columns)
     return found
-
-
-def as_number(labels: pl.Expr) -> pl.Expr:
-    """Labels as numbers, null where they are none."""
-    return pl.when(labels.str.contains(_NUMBER)).then(labels.cast(pl.Float64, strict=False))
-
-
-def year_or_number(labels: pl.Expr) -> pl.Expr:
-    """Labels as numbers, a date standing for its year."""
-    return as_number(pl.when(labels.str.contains(_DATE)).then(labels.str.head(4)).otherwise(labels))
 
 
 @dataclass(frozen=True)
@@ -69,10 +51,6 @@ class Condition:
             )
         value = label(match["value"])
         sign = "=" if match["sign"] == "==" else match["sign"]
-        if sign in _ORDERS and not (re.match(_NUMBER, value) or re.match(_DATE, value)):
-            raise OptionError(
-                f"In {text!r}, {sign} needs a number or a date such as 2020-12-31, not {value!r}."
-            )
         # A label may hold a comma itself, so the whole value is a candidate too.
         values = (value,) if sign in _ORDERS else (*map(label, value.split(",")), value)
         column = find_column(match["column"], columns)
@@ -90,15 +68,65 @@ class Condition:
         """Whether it compares numbers or dates."""
         return self.sign in _ORDERS
 
-    def test(self) -> pl.Expr:
+    def outcomes(self, column: Column) -> pl.Series:
         """True or false for each document; null where a label cannot be put in order."""
-        labels = pl.col(self.column)
-        if not self.is_ordering:
-            listed = labels.fill_null("").is_in(self.values)
-            return listed if self.sign == "=" else ~listed
-        value = self.values[0]
-        if re.match(_NUMBER, value):
-            return _ORDERS[self.sign](year_or_number(labels), float(value))  # type: ignore[no-any-return]
-        # ISO dates sort as text. With labels cut to the value's length, <=2020-06 holds all June.
-        dates = pl.when(labels.str.contains(_DATE)).then(labels.str.replace("T", " "))
-        return _ORDERS[self.sign](dates.str.head(len(value)), value.replace("T", " "))  # type: ignore[no-any-return]
+        pairs = column.pairs
+        if self.is_ordering:
+            met = self._compared(pairs["label"].alias(column.name), column)
+        else:
+            met = pairs["label"].is_in(self.values)
+        if column.lists.count():
+            # A cell meets the condition if any of its labels does.
+            cells = pl.int_range(len(column.cells), dtype=pl.UInt32, eager=True)
+            judged, found = (pairs["cell"].filter(m).implode() for m in (met.is_not_null(), met))
+            met = cells.is_in(found)
+            if self.is_ordering:
+                met = met.set(~cells.is_in(judged), None)
+                if example := column.several():
+                    note(f"A {column.name} such as {example!r} meets {self.text} if a part does.")
+            else:
+                blank = (column.lists.list.len() == 0).fill_null(False) & ("" in self.values)
+                met = met | blank | column.cells.is_in(self.values)
+        met = met.gather(column.codes)
+        if self.is_ordering:
+            return met
+        met = met.fill_null("" in self.values)
+        return met if self.sign == "=" else ~met
+
+    def _compared(self, labels: pl.Series, column: Column) -> pl.Series:
+        text, compare = self.values[0], _ORDERS[self.sign]
+        values = read_values(labels, column.spelling, column.language, number(text) is None)
+        bound = number(text, values.mark)
+        if bound is not None and (not values.has_dates or bound <= 9999):
+            return compare(values.tell().years_or_numbers(), bound)  # type: ignore[no-any-return]
+        date = self._date(values, column, bound is not None)
+        if date is None and bound is not None and values.is_packed:
+            return compare(values.table["number"], bound)  # type: ignore[no-any-return]
+        if date is None:
+            raise OptionError(
+                f"In {self.text!r}, {self.sign} needs a number or a date such as 2020-12-31, "
+                f"not {text!r}."
+            )
+        # A date stands for all of its span: <=2020-06 holds all June.
+        late = self.sign in ("<=", ">")
+        edge, time = END if late else START, START
+        if date["offset"][0] is not None:
+            edge, time = edge - pl.duration(minutes="offset"), INSTANT
+        limit = date.select(edge).to_series()
+        first = time < limit
+        last = pl.when(pl.col("span") > "1d").then(END.le(limit)).otherwise(first)
+        outcome = pl.when(first == last).then(first if "<" in self.sign else ~first)
+        return values.tell().table.select(outcome).to_series()
+
+    def _date(self, values: Values, column: Column, is_number: bool) -> pl.DataFrame | None:
+        """The value as a date, read as the column is."""
+        text, spelling = pl.Series(self.column, self.values), column.spelling.date_format
+        texts = [text, *(unpacked(text, way) for way in range(3) if is_number)]
+        for each in texts:
+            try:
+                date = read_dates(each, column.language, spelling, values.order).table
+            except OptionError:
+                continue
+            if date["start"].count() and not (is_number and "-00" in each[0]):
+                return date
+        return None

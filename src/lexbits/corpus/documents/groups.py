@@ -1,18 +1,24 @@
 """`--by`: documents in groups."""
 
-import re
+import json
+import math
+from collections.abc import Collection, Mapping, Set
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexbits._errors import InputError, OptionError, listing
+from lexbits._errors import InputError, OptionError
 from lexbits._notes import counted, note
 from lexbits.corpus.contents import Contents
-from lexbits.corpus.documents.conditions import as_number, find_column, label, year_or_number
+from lexbits.corpus.documents.column import Column, label
+from lexbits.corpus.documents.scales import binned, having, order_of, parse_bins
+from lexbits.readers.tables.columns import labels as as_labels
 
-_BINS = re.compile(r"(?P<column>.+):(?P<width>\d*\.?\d+)")
+By = str | Collection[Any] | pl.Series
+"""A column, its bins, or a value for each document."""
 
 
 @dataclass(frozen=True)
@@ -26,48 +32,143 @@ class Groups:
         return len(self.labels)
 
 
-def grouped(contents: Contents, by: str) -> tuple[Contents, Groups]:
-    """The documents that have a group, and their groups: a column, or its bins as ``year:10``."""
-    bins = None if by in contents.columns else _BINS.fullmatch(by)
-    column = find_column(bins["column"] if bins else by, contents.columns)
-    present = contents.labels(column)
-    keys = present.to_frame("value").with_columns(label="value", order=as_number(pl.col("value")))
-    if bins and len(present):
-        keys = _binned(present, float(bins["width"]), by)
-    if keys.is_empty():
-        raise InputError(f"The column {column} is empty, so there are no groups.")
-    labels = keys.sort("order", "label", nulls_last=True)["label"].unique(maintain_order=True)
-    numbers = keys["label"].replace_strict(labels, np.arange(len(labels), dtype=np.int32))
-    parts = [
-        table.to_series().replace_strict(keys["value"], numbers, default=-1).to_numpy()
-        for table in contents.tables([column])
-    ]
-    of_document = np.concatenate(parts).astype(np.int32)
-    if missing := int((of_document < 0).sum()):
-        wanted = f"{column} that is a number" if bins else column
-        note(f"Left out {counted(missing, 'document')} with no {wanted}.")
-        contents = contents.select(part >= 0 for part in parts)
-    return contents, Groups(labels.alias("group"), of_document[of_document >= 0])
+@dataclass(frozen=True)
+class Memberships:
+    """Groups that may overlap: a pair for each label of each document, in the documents' order."""
+
+    labels: pl.Series
+    documents: NDArray[np.int32]
+    groups: NDArray[np.int32]
+    size: int
+    """The number of documents, some of which may have an empty list."""
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def holds(self, group: int) -> NDArray[np.bool_]:
+        """Whether each document is in a group."""
+        inside = np.zeros(self.size, bool)
+        inside[self.documents[self.groups == group]] = True
+        return inside
 
 
-def _binned(values: pl.Series, width: float, by: str) -> pl.DataFrame:
-    """Each number with its bin: ``1970-1979`` for whole numbers, else ``[0.5, 1)``."""
-    if not width:
-        raise OptionError(f"The bins of --by {by} have no width. Try {by.rpartition(':')[0]}:10.")
-    keys = (
-        values.to_frame("value").with_columns(number=year_or_number(pl.col("value"))).drop_nulls()
+def name_of(by: By) -> str:
+    """What messages call a grouping."""
+    name = by if isinstance(by, str) else getattr(by, "name", None)
+    return name if name and isinstance(name, str) else "group"
+
+
+def grouped(contents: Contents, by: By) -> tuple[Contents, Groups]:
+    """The documents that have a group, and their groups."""
+    column, bins = _column(contents, by)
+    if bins:
+        return _in_bins(contents, column, bins)
+    order = order_of(column.cells, column)
+    order = order.filter(order.is_in(column.used.implode()))
+    if example := column.several():
+        note(
+            f"The cells of {column.name} hold lists of labels, such as {example}, and each "
+            "different cell is one group here. To take the labels singly, use keywords --each, "
+            f'or a condition such as "{column.name}={column.labels().first() or "LABEL"}".'
+        )
+    numbers = pl.repeat(None, len(column.cells), dtype=pl.Int32, eager=True)
+    of_document = numbers.scatter(order, np.arange(len(order))).gather(column.codes)
+    groups = Groups(
+        column.cells.gather(order).alias("group"), of_document.drop_nulls().to_numpy(writable=True)
     )
-    if keys.is_empty():
-        raise OptionError(f"--by {by} needs numbers or dates to bin, not {listing(values, 5)}.")
-    whole = width.is_integer() and (keys["number"] % 1 == 0).all()
+    return having(contents, of_document, column.name), groups
 
-    def name(low: float) -> str:
-        if not whole:
-            return f"[{low:.10g}, {low + width:.10g})"
-        return label(low) if width == 1 else f"{label(low)}-{label(low + width - 1)}"
 
-    # Rounding keeps 0.3 in the bin that starts at 0.3, though 0.3 / 0.1 falls short of 3.
-    lows = (keys["number"] / width).round(9).floor() * width
-    return keys.with_columns(
-        order=lows, label=lows.replace_strict({low: name(low) for low in lows.unique()})
-    )
+def has_several(contents: Contents, by: By) -> bool:
+    """Whether a grouping is a column with lists of labels."""
+    column, bins = _column(contents, by)
+    return not bins and column.several() is not None
+
+
+def memberships(contents: Contents, by: By) -> tuple[Contents, Memberships]:
+    """The documents that have a cell, and the groups that each is in."""
+    column, bins = _column(contents, by)
+    if bins or column.several() is None:
+        contents, groups = grouped(contents, by)
+        documents = np.arange(contents.documents, dtype=np.int32)
+        return contents, Memberships(groups.labels, documents, groups.of_document, len(documents))
+    labels = column.labels()
+    if labels.is_empty():
+        raise InputError(f"The lists of {column.name} are empty, so there are no groups.")
+    labels = labels.gather(order_of(labels, column)).alias("group")
+    pairs = column.pairs.join(labels.to_frame("label").with_row_index("group"), "label")
+    cells = column.codes.drop_nulls().to_frame("cell").with_row_index("document")
+    pairs = cells.join(pairs.drop("label"), "cell").sort("document", "group")
+    numbers = (pairs[name].to_numpy().astype(np.int32) for name in ("document", "group"))
+    found = Memberships(labels, next(numbers), next(numbers), len(cells))
+    return having(contents, column.codes, column.name), found
+
+
+def _column(contents: Contents, by: By) -> tuple[Column, str | None]:
+    if isinstance(by, str):
+        name, bins = parse_bins(by, contents.columns)
+        column = Column.of(contents, name)
+    else:
+        column, bins = Column.holding(_for_documents(contents, by), contents), None
+    if column.used.is_empty():
+        raise InputError(f"The column {column.name} is empty, so there are no groups.")
+    return column, bins
+
+
+def _in_bins(contents: Contents, column: Column, bins: str) -> tuple[Contents, Groups]:
+    table, is_date = binned(column, bins)
+    used = table.gather(column.used).drop_nulls().unique("low").sort("low")
+    labels = used["label"].unique(maintain_order=True).alias("group")
+    numbers = np.arange(len(labels), dtype=np.int32)
+    of_document = table["label"].replace_strict(labels, numbers, default=None).gather(column.codes)
+    kind = "number" if not is_date else f"date exact to the {bins}" if bins.isalpha() else "date"
+    contents = having(contents, of_document, f"{column.name} that is a {kind}")
+    return contents, Groups(labels, of_document.drop_nulls().to_numpy(writable=True))
+
+
+def _for_documents(contents: Contents, by: Any) -> pl.Series:
+    """Values given in Python: one for each document, or for each text that was split."""
+    cells = _cells(by).alias(name_of(by))
+    is_split = "split" in contents.settings
+    parts = [s.parts.load() for s in contents.shards if s.parts is not None]
+    if is_split and contents.is_whole and parts:
+        texts = np.cumsum(np.concatenate(parts)[:, 1] == 1)
+        if len(cells) == texts[-1]:
+            return cells.gather(texts - 1)
+    # Parts may be as many as the texts by chance, where some texts were empty or left out.
+    rows = sum(shard.metadata.load().height for shard in contents.shards) if is_split else 0
+    if len(cells) == contents.documents != rows:
+        return cells
+    sizes = f"by has {counted(len(cells), 'value')} for {counted(contents.documents, 'document')}"
+    if is_split or not contents.is_whole:
+        raise OptionError(
+            f"{sizes}, and after --where, --dedupe or --split it is not clear which belongs to "
+            "which. Put the values in a column beside the texts, and give its name."
+        )
+    raise OptionError(f"{sizes}. Give one for each document, or the name of one column.")
+
+
+def _cells(by: Any) -> pl.Series:
+    flat = len(getattr(by, "shape", [0])) == 1
+    if isinstance(by, Mapping | Set | bytes) or not (flat and hasattr(by, "__len__")):
+        raise OptionError(
+            "by takes a column's name, or a list or series with a value for each document, "
+            f"not {type(by).__name__}."
+        )
+    if isinstance(by, pl.Series):
+        return as_labels(by)
+    if hasattr(by, "isna"):  # pandas has several spellings of a missing value.
+        by = by.to_numpy(dtype=object, na_value=None)
+    items = by.tolist() if isinstance(by, np.ndarray) and by.dtype.kind != "M" else by
+    try:
+        if isinstance(items, np.ndarray) or len(set(map(type, items)) - {type(None)}) == 1:
+            return as_labels(pl.Series(items if isinstance(items, np.ndarray) else list(items)))
+    except (TypeError, ValueError, OverflowError, pl.exceptions.PolarsError):
+        pass
+    return as_labels(pl.Series([_cell(item) for item in items], dtype=pl.String))
+
+
+def _cell(item: Any) -> str:
+    if isinstance(item, list | tuple | Set | np.ndarray):
+        return json.dumps([label(each) for each in item], ensure_ascii=False, separators=(",", ":"))
+    return "" if isinstance(item, float) and math.isnan(item) else label(item)

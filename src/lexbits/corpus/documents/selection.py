@@ -1,12 +1,15 @@
 """`--where`: the documents that meet some conditions."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
+import numpy as np
 import polars as pl
 
 from lexbits._errors import OptionError, listing, unknown
 from lexbits._notes import counted, note
 from lexbits.corpus.contents import Contents
+from lexbits.corpus.documents.column import Column
 from lexbits.corpus.documents.conditions import Condition
 
 
@@ -25,29 +28,34 @@ def selected(contents: Contents, conditions: Iterable[Condition]) -> Contents:
 
 def outcomes_of(contents: Contents, condition: Condition) -> list[pl.Series]:
     """A condition's outcome in each shard, null for the documents that it cannot judge."""
-    column = condition.column
-    outcomes = [table.select(condition.test()).to_series() for table in contents.tables([column])]
-    unjudged = sum(outcome.null_count() for outcome in outcomes)
-    if unjudged == contents.documents:
+    column = Column.of(contents, condition.column)
+    outcomes = condition.outcomes(column)
+    if not outcomes.count():
         raise OptionError(
-            f"{condition.text} needs numbers or dates such as 2020-12-31, but {column} holds "
-            f"{listing(contents.labels(column), 5) or 'nothing'}."
+            f"{condition.text} needs numbers or dates such as 2020-12-31, but {column.name} holds "
+            f"{listing(column.labels(), 5) or 'nothing'}. If these are dates, give their spelling "
+            "with --date-format."
         )
-    if unjudged:
+    if outcomes.has_nulls():
+        odd = column.cells.gather(column.codes.filter(outcomes.is_null()).drop_nulls()).min()
         note(
-            f"Left out {counted(unjudged, 'document')} whose {column} is missing or cannot "
-            f"be compared in {condition.text}."
+            f"Left out {counted(outcomes.null_count(), 'document')} whose {column.name} is missing "
+            f"or cannot be compared in {condition.text}{f', such as {odd!r}' if odd else ''}."
         )
-    if condition.sign in ("=", "!="):
-        _check_values(contents.labels(column), condition)
-    return outcomes
+    if not condition.is_ordering:
+        _check_values(column, condition)
+    edges = np.cumsum([0, *(shard.documents for shard in contents.shards)]).tolist()
+    return [outcomes[start:stop] for start, stop in pairwise(edges)]
 
 
-def _check_values(labels: pl.Series, condition: Condition) -> None:
+def _check_values(column: Column, condition: Condition) -> None:
     """A value that no document has is most likely misspelt."""
-    absent = [value for value in condition.values if value and value not in labels]
+    labels = column.cells.gather(column.used)
+    if column.lists.count():
+        labels = pl.concat([labels, column.labels()])
+    absent = [value for value in condition.values if value and not (labels == value).any()]
     if len(absent) == len(condition.values) and condition.sign == "=":
-        raise unknown(condition.column, absent[0], labels)
+        raise unknown(condition.column, absent[0], column.labels())
     whole = condition.values[-1]
     if ("," not in whole or whole in absent) and (absent := [v for v in absent if "," not in v]):
         note(f"No document has the {condition.column} {listing(map(repr, absent))}.")

@@ -1,0 +1,125 @@
+"""One column of the metadata: its distinct cells, and the several labels that a cell may hold."""
+
+import ast
+import json
+import unicodedata
+from dataclasses import dataclass
+from datetime import date
+
+import polars as pl
+
+from lexbits._lazy import lazy
+from lexbits.corpus.contents import Contents, LabelFormat
+from lexbits.corpus.documents.dates import could_be_dates
+
+_LIST = r"""(?s)^\[\s*(?:["'].*["']|[-0-9][-0-9., ]*|.*,.*)?\s*\]$"""
+_PLAIN_LIST = r'^\[(?:"[^"\\\x00-\x1f]*"(?:, ?"[^"\\\x00-\x1f]*")*)?\]$'
+
+
+def label(value: object) -> str:
+    """A Python value as it is written among the metadata."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, date):
+        return value.isoformat()
+    return "" if value is None else unicodedata.normalize("NFC", str(value)).strip()
+
+
+@dataclass(frozen=True)
+class Column:
+    """Work is done once for each distinct cell, and then spread over the documents."""
+
+    cells: pl.Series
+    """Those of the documents that a filter left out too, so that it changes no convention."""
+    codes: pl.Series
+    """Each document's place among the cells, or null."""
+    spelling: LabelFormat
+    language: str
+
+    @classmethod
+    def of(cls, contents: Contents, name: str) -> "Column":
+        """A column of a corpus."""
+        own = pl.concat(contents.tables([name])).to_series()
+        stored = [*contents.left_out, *(s.metadata for s in contents.shards if s.kept is not None)]
+        others = [table[name].unique() for each in stored if name in (table := each.load())]
+        return cls.holding(own, contents, others)
+
+    @classmethod
+    def holding(
+        cls, own: pl.Series, contents: Contents, others: list[pl.Series] | None = None
+    ) -> "Column":
+        """The column that has these cells, one a document."""
+        cells = pl.concat([own, *(others or [])]).unique().drop_nulls()
+        places = cells.to_frame("cell").with_row_index()
+        codes = own.to_frame("cell").join(places, "cell", "left", maintain_order="left")["index"]
+        return cls(cells, codes, contents.label_format, contents.tokenizer.language)
+
+    @property
+    def name(self) -> str:
+        """Its name."""
+        return self.cells.name
+
+    @lazy
+    def used(self) -> pl.Series:
+        """The places of the cells that some document has."""
+        return self.codes.unique().drop_nulls()
+
+    @lazy
+    def lists(self) -> pl.Series:
+        """The labels of each cell that is a list or holds the separator; null for the others."""
+        cells, separator = self.cells, self.spelling.label_separator
+        lists = pl.repeat(None, len(cells), dtype=pl.List(pl.String), eager=True)
+        if (listed := cells.str.contains(_LIST)).any():
+            plain = cells.str.contains(_PLAIN_LIST)
+            lists = cells.set(~plain, None).str.json_decode(pl.List(pl.String))
+            if len(odd := cells.filter(listed & ~plain)):
+                items = pl.Series([_items(cell) for cell in odd], dtype=pl.List(pl.String))
+                lists = lists.fill_null(items.gather(_places(listed & ~plain)))
+        if separator and (cut := cells.str.contains(separator, literal=True)).any():
+            parted = cells.set(~cut, None)
+            parted = parted.set(could_be_dates(parted, self.language), None)
+            lists = lists.fill_null(parted.str.split(separator))
+        if not lists.count():
+            return lists
+        tidy = lists.list.eval(pl.element().str.strip_chars().str.normalize("NFC"))
+        return tidy.list.filter(pl.element() != "")
+
+    @lazy
+    def pairs(self) -> pl.DataFrame:
+        """A row for each ``label`` of each ``cell``, given by its place."""
+        whole = self.cells.to_frame("label").with_row_index("cell")
+        if not self.lists.count():
+            return whole
+        parts = whole.with_columns(label=self.lists).explode("label").drop_nulls().unique()
+        return pl.concat([whole.filter(self.lists.is_null()), parts])
+
+    def several(self) -> str | None:
+        """A document's cell that is a list of labels, if there is one; the longest kind first."""
+        if not self.lists.count():
+            return None
+        sizes = pl.DataFrame({"cell": self.cells, "size": self.lists.list.len().clip(0, 2)})
+        found = sizes.gather(self.used).drop_nulls().sort("size", "cell", descending=[True, False])
+        return found["cell"].first()  # type: ignore[return-value]
+
+    def labels(self) -> pl.Series:
+        """The single labels that the documents have, sorted."""
+        return self.pairs.filter(pl.col("cell").is_in(self.used.implode()))["label"].unique().sort()
+
+
+def _places(mask: pl.Series) -> pl.Series:
+    """For each true value its number among those, else null."""
+    return (mask.cast(pl.Int64).cum_sum() - 1).set(~mask, None)
+
+
+def _items(cell: str) -> list[str] | None:
+    """The labels in a list as JSON or Python spells it."""
+    for parse in (json.loads, ast.literal_eval):
+        try:
+            items = parse(cell)
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            continue
+        if isinstance(items, list) and not any(isinstance(item, list | dict) for item in items):
+            return [label(item).encode(errors="replace").decode() for item in items]
+    return None

@@ -1,0 +1,155 @@
+"""What a column's labels stand for: numbers or dates, under conventions decided once."""
+
+import re
+from dataclasses import dataclass
+
+import polars as pl
+
+from lexbits._notes import note
+from lexbits.corpus.contents import LabelFormat
+from lexbits.corpus.documents.column import Column
+from lexbits.corpus.documents.dates import Dates, could_be_dates, in_format, no_dates, read_dates
+from lexbits.corpus.documents.numbers import read_numbers
+
+_MOST = 0.9  # Of a column's distinct numbers must be dates, if it is to be read as dates.
+_YEAR = "(?:1[0-9]|2[01])[0-9]{2}"
+_PACKED = (
+    (f"^{_YEAR}[0-9]{{4}}(?:[0-9]{{4}}|[0-9]{{6}})?$", r"^(....)(..)(..)", "${1}-${2}-${3} "),
+    ("^(?:1[5-9]|20)[0-9]{4}$", r"^(....)", "${1}-"),
+    ("^[0-3][0-9][0-3][0-9](?:1[5-9]|20)[0-9]{2}$", r"^(..)(..)", "${1}/${2}/"),
+)
+_UNIX = r"^(?:[3-9][0-9]{8}|[12][0-9]{9})(?:[0-9]{3}){0,3}(?:\.[0-9]+)?$"
+_OF_TIME = re.compile(r"time|date|created|posted|published|utc|stamp|epoch|^ts$|_at$", re.I)
+_SUMMER_TIME = 60
+
+START = pl.col("start")
+INSTANT = START - pl.duration(
+    minutes=pl.col("offset").fill_null(pl.col("offset").max()).fill_null(0)
+)
+END = START.dt.offset_by(pl.col("span").cast(pl.String))
+
+
+@dataclass(frozen=True)
+class Values:
+    """A row for each label: the columns of `Dates`, and the ``number`` that it spells."""
+
+    table: pl.DataFrame
+    mark: str
+    order: str | None
+    remarks: tuple[str, ...]
+
+    @property
+    def has_dates(self) -> bool:
+        """Whether some label is a date. Then its years are dates too."""
+        return bool(self.table["start"].count())
+
+    @property
+    def is_packed(self) -> bool:
+        """Whether its dates are written as numbers, as 19991225 and Unix times are."""
+        return bool((self.table["start"].is_not_null() & (self.table["number"] > 9999)).any())
+
+    def years_or_numbers(self) -> pl.Series:
+        """Each label's number, a date standing for its year."""
+        year = START.dt.year().cast(pl.Float64)
+        small = pl.when(pl.col("number") <= 9999).then("number") if self.is_packed else "number"
+        return self.table.select(pl.coalesce(year, small)).to_series()
+
+    def tell(self) -> "Values":
+        """Give the notes on how the labels were read."""
+        for remark in self.remarks:
+            note(remark)
+        return self
+
+
+def values_of(column: Column, dated: bool = False) -> Values:
+    """The values of a column's cells. A cell of several labels has none."""
+    cells = column.cells.set(column.lists.is_not_null(), None)
+    return read_values(cells, column.spelling, column.language, dated)
+
+
+def read_values(
+    labels: pl.Series, spelling: LabelFormat, language: str, dated: bool = False
+) -> Values:
+    """Read labels. If dates are asked for, numbers that can be years or Unix times are those."""
+    numbers = read_numbers(labels, spelling.decimal_mark)
+    numeric = numbers.values.is_not_null()
+    dates = read_dates(labels.set(numeric, None), language, spelling.date_format)
+    table, order, remarks = dates.table, dates.order, dates.remarks
+    if numeric.any():
+        packed = _packed(labels.set(~numeric, None), spelling.date_format, language, dated)
+        if packed is not None:
+            table = _filled(table, packed.table)
+            order, remarks = order or packed.order, remarks + packed.remarks
+        if dated or table["start"].count():
+            years = labels.set(~labels.str.contains("^[0-9]{3,4}$"), None)
+            table = _filled(table, in_format(years, "%Y"))
+    offset = pl.col("offset")
+    table = table.with_columns(pl.when(START.is_not_null()).then(offset), number=numbers.values)
+    if (table.select(offset.max() - offset.min()).item() or 0) > _SUMMER_TIME:
+        utc = START - pl.duration(minutes=offset.fill_null(0))
+        table = table.with_columns(start=utc, offset=offset * 0)
+        remarks += (f"The times of {labels.name} are in several zones, so its days are UTC's.",)
+    return Values(table, numbers.mark, order, numbers.remarks + remarks)
+
+
+def in_years(time: pl.Expr) -> pl.Expr:
+    """Times as years with a fraction."""
+    first = time.dt.truncate("1y")
+    days = 365 + time.dt.is_leap_year().cast(pl.Int32)
+    return time.dt.year() + (time - first).dt.total_microseconds() / (days * 86_400e6)
+
+
+def unpacked(digits: pl.Series, way: int = 0) -> pl.Series:
+    """Dates that are runs of digits, with the separators put in; null for other labels."""
+    shape, pieces, spelt = _PACKED[way]
+    texts = digits.set(~digits.str.contains(shape), None).str.replace(pieces, spelt)
+    return texts.str.replace(r" (..)(..)(..)?$", " ${1}:${2}:${3}").str.strip_chars_end(": ")
+
+
+def _filled(table: pl.DataFrame, other: pl.DataFrame) -> pl.DataFrame:
+    found = table["start"].is_not_null()
+    return pl.DataFrame(column.zip_with(found, other[column.name]) for column in table)
+
+
+def _packed(digits: pl.Series, spelling: str | None, language: str, dated: bool) -> Dates | None:
+    """The dates of a column of numbers, if nearly all those that are no years are dates."""
+    least = max(_MOST * (digits.str.len_bytes() > 4).sum(), 1)
+    if spelling and (digits.str.len_bytes() > 4).any():
+        given = read_dates(digits.set(digits.str.len_bytes() <= 4, None), language, spelling)
+        # Any price would pass for a Unix time, or for a date without its noughts.
+        start = given.table["start"]
+        whole = start.dt.to_string(spelling).str.zfill(10) == digits.str.zfill(10)
+        if (whole & (digits.str.len_bytes() >= (8 if "%s" in spelling else 5))).sum() >= least:
+            return given
+    for way, (shape, *_) in enumerate(_PACKED):
+        if digits.str.contains(shape).sum() >= least:
+            dates = _if_dates(unpacked(digits, way), language, least)
+            if dates is not None:
+                return Dates(dates.table, dates.order, (_read_as(digits, dates.table, "dates"),))
+    unix = digits.str.contains(_UNIX)
+    if not (dated or _OF_TIME.search(digits.name)) or unix.sum() < least:
+        return None
+    stamps = pl.lit(digits.set(~unix, None).cast(pl.Float64))
+    seconds = stamps / 1000.0 ** ((stamps / 3e8).log(1000) + 1e-9).floor()
+    table = no_dates(len(digits)).with_columns(
+        start=(seconds * 1e6).round().cast(pl.Int64).cast(pl.Datetime("us")),
+        span=pl.col("span").fill_null("1s"),
+        offset=pl.col("offset").fill_null(0),
+    )
+    return Dates(table, None, (_read_as(digits, table, "Unix times"),))
+
+
+def _if_dates(texts: pl.Series, language: str, least: float) -> Dates | None:
+    # Numbers that are no dates must not raise the errors of dates that are unclear.
+    if texts.str.contains("/").any() and could_be_dates(texts, language).sum() < least:
+        return None
+    dates = read_dates(texts, language)
+    return dates if dates.table["start"].count() >= least else None
+
+
+def _read_as(digits: pl.Series, table: pl.DataFrame, kind: str) -> str:
+    row = table["start"].arg_min() or 0
+    return (
+        f"The numbers of {digits.name} were read as {kind}: {digits[row]} is "
+        f"{table['start'][row]:%Y-%m-%d}."
+    )
