@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 import lexbits as lb
-from lexbits.corpus.documents.groups import grouped, has_several, memberships
+from lexbits.corpus.documents.groups import assigned, grouped, has_several, memberships
 
 TEXTS = ["a", "b", "c", "d", "e"]
 TOPICS = [["trade", "grain"], ["trade"], ["grain", "hog, live", "grain"], [], None]
@@ -58,6 +58,11 @@ def test_memberships(corpus):
     assert found.labels.to_list() == ["grain", "hog, live", "trade"]
     assert [found.holds(g).tolist() for g in range(3)] == [[1, 0, 1, 0], [0, 0, 1, 0], [1, 1, 0, 0]]
     assert found.documents.tolist() == [0, 0, 1, 2, 2]
+
+
+def test_assigned_keeps_the_documents_without_a_group():
+    groups = assigned(lb.read(TEXTS[:3])._contents, ["y", None, "x"])
+    assert groups.of_document.tolist() == [1, -1, 0]
 
 
 def test_plain_groups_of_lists_get_a_note(corpus, caplog):

@@ -3,17 +3,25 @@
 import ast
 import json
 import unicodedata
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import date
 
 import polars as pl
 
 from lexbits._lazy import lazy
+from lexbits._notes import note
+from lexbits._options import flag
 from lexbits.corpus.contents import Contents, LabelFormat
-from lexbits.corpus.documents.dates import could_be_dates
+from lexbits.corpus.documents.dates import could_be_dates, fits_format
 
 _LIST = r"""(?s)^\[\s*(?:["'].*["']|[-0-9][-0-9., ]*|.*,.*)?\s*\]$"""
 _PLAIN_LIST = r'^\[(?:"[^"\\\x00-\x1f]*"(?:, ?"[^"\\\x00-\x1f]*")*)?\]$'
+_APPLIES: dict[str, Callable[[pl.Series, str], pl.Series]] = {
+    "date_format": fits_format,
+    "label_separator": lambda cells, text: cells.str.contains(text, literal=True),
+    "decimal_mark": lambda cells, _: cells.str.contains(r"[0-9][.,][0-9]"),
+}
 
 
 def label(value: object) -> str:
@@ -106,6 +114,15 @@ class Column:
     def labels(self) -> pl.Series:
         """The single labels that the documents have, sorted."""
         return self.pairs.filter(pl.col("cell").is_in(self.used.implode()))["label"].unique().sort()
+
+
+def note_unused_spelling(contents: Contents, given: Collection[str]) -> None:
+    """Say so if a field of `LabelFormat` that was given has no label to apply to."""
+    for name in given:
+        value = getattr(contents.label_format, name)
+        columns = (cells for shard in contents.shards for cells in shard.metadata.load())
+        if not any(_APPLIES[name](cells, value).any() for cells in columns):
+            note(f"{flag(name)} {value!r} fits no label, so it has no effect.")
 
 
 def _places(mask: pl.Series) -> pl.Series:

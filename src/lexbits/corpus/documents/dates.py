@@ -96,6 +96,12 @@ def could_be_dates(labels: pl.Series, language: str) -> pl.Series:
     return _first([_shaped(words, *s) for s in shapes if s[2] == "1d"])["start"].is_not_null()
 
 
+def fits_format(labels: pl.Series, spelling: str) -> pl.Series:
+    """Whether each label is in a format, or is three numbers that the format puts in order."""
+    numeric = labels.str.contains(r"\b[0-9]{1,2}[./-][0-9]{1,2}[./-][0-9]{2}")
+    return numeric if numeric.any() else in_format(labels, spelling)["start"].is_not_null()
+
+
 def no_dates(length: int) -> pl.DataFrame:
     """The table of labels that are no dates."""
     return _SCHEMA.to_frame().clear(length)

@@ -60,23 +60,15 @@ def name_of(by: By) -> str:
 
 def grouped(contents: Contents, by: By) -> tuple[Contents, Groups]:
     """The documents that have a group, and their groups."""
-    column, bins = _column(contents, by)
-    if bins:
-        return _in_bins(contents, column, bins)
-    order = order_of(column.cells, column)
-    order = order.filter(order.is_in(column.used.implode()))
-    if example := column.several():
-        note(
-            f"The cells of {column.name} hold lists of labels, such as {example}, and each "
-            "different cell is one group here. To take the labels singly, use keywords --each, "
-            f'or a condition such as "{column.name}={column.labels().first() or "LABEL"}".'
-        )
-    numbers = pl.repeat(None, len(column.cells), dtype=pl.Int32, eager=True)
-    of_document = numbers.scatter(order, np.arange(len(order))).gather(column.codes)
-    groups = Groups(
-        column.cells.gather(order).alias("group"), of_document.drop_nulls().to_numpy(writable=True)
-    )
-    return having(contents, of_document, column.name), groups
+    labels, numbers, wanted = _numbered(*_column(contents, by))
+    groups = Groups(labels, numbers.drop_nulls().to_numpy(writable=True))
+    return having(contents, numbers, wanted), groups
+
+
+def assigned(contents: Contents, by: By) -> Groups:
+    """The groups of all the documents, with -1 for one that has none."""
+    labels, numbers, _ = _numbered(*_column(contents, by))
+    return Groups(labels, numbers.fill_null(-1).to_numpy(writable=True))
 
 
 def has_several(contents: Contents, by: By) -> bool:
@@ -115,15 +107,31 @@ def _column(contents: Contents, by: By) -> tuple[Column, str | None]:
     return column, bins
 
 
-def _in_bins(contents: Contents, column: Column, bins: str) -> tuple[Contents, Groups]:
-    table, is_date = binned(column, bins)
-    used = table.gather(column.used).drop_nulls().unique("low").sort("low")
-    labels = used["label"].unique(maintain_order=True).alias("group")
-    numbers = np.arange(len(labels), dtype=np.int32)
-    of_document = table["label"].replace_strict(labels, numbers, default=None).gather(column.codes)
-    kind = "number" if not is_date else f"date exact to the {bins}" if bins.isalpha() else "date"
-    contents = having(contents, of_document, f"{column.name} that is a {kind}")
-    return contents, Groups(labels, of_document.drop_nulls().to_numpy(writable=True))
+def _numbered(column: Column, bins: str | None) -> tuple[pl.Series, pl.Series, str]:
+    """The groups' labels, each document's group or null, and what it takes to have one."""
+    if bins:
+        table, is_date = binned(column, bins)
+        used = table.gather(column.used).drop_nulls().unique("low").sort("low")
+        labels = used["label"].unique(maintain_order=True)
+        places = np.arange(len(labels), dtype=np.int32)
+        numbers = table["label"].replace_strict(labels, places, default=None)
+        kind = f"date exact to the {bins}" if bins.isalpha() else "date" if is_date else "number"
+        return (
+            labels.alias("group"),
+            numbers.gather(column.codes),
+            f"{column.name} that is a {kind}",
+        )
+    if example := column.several():
+        note(
+            f"The cells of {column.name} hold lists of labels, such as {example}, and each "
+            "different cell is one group here. To take the labels singly, use keywords --each, "
+            f'or a condition such as "{column.name}={column.labels().first() or "LABEL"}".'
+        )
+    order = order_of(column.cells, column)
+    order = order.filter(order.is_in(column.used.implode()))
+    numbers = pl.repeat(None, len(column.cells), dtype=pl.Int32, eager=True)
+    numbers = numbers.scatter(order, np.arange(len(order))).gather(column.codes)
+    return column.cells.gather(order).alias("group"), numbers, column.name
 
 
 def _for_documents(contents: Contents, by: Any) -> pl.Series:
