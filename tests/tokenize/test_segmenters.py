@@ -11,16 +11,73 @@ def words(texts, **options):
     return set(lb.frequencies(texts, **options)["term"])
 
 
-def test_a_function_of_the_users():
-    corpus = lb.read(["New-York, big. Apple\n\npie"], tokenizer=re.compile(r"\w+|\S").findall)
-    assert set(lb.collocations(corpus, window=2, min_count=1)["term"]) == {
-        "new york",
-        "new big",
-        "york big",
-    }
+def word_pieces(text):
+    return [
+        "##" * bool(at) + word[at : at + 4]
+        for word in re.findall(r"\w+", text)
+        for at in range(0, len(word), 4)
+    ]
+
+
+def marked_pieces(text):
+    return [piece for word in text.split() for piece in ("▁", word[:3], word[3:])]
+
+
+@pytest.mark.parametrize(
+    "function",
+    [word_pieces, marked_pieces, re.compile(r" ?\w{1,4}").findall, re.compile(r"\w+|\S").findall],
+)
+def test_a_functions_tokens_count_as_lists_do(function):
+    texts = [
+        "Unbelievable things, unbe\xadlievable games.\n\nPlaying 北\n京 cafe\u0301",
+        "",
+        "games",
+    ]
+    lists = [function(text) for text in texts]
+    assert lb.frequencies(texts, tokenizer=function).equals(lb.frequencies(lists))
+    options = {"window": 2, "min_count": 1}
+    pairs = lb.collocations(texts, tokenizer=function, **options)
+    assert pairs.height > 5
+    assert pairs.equals(lb.collocations(lists, **options))
+
+
+def test_a_functions_text_is_shown_as_written():
+    function = re.compile(r"\w+|\S").findall
+    text = ["New-York, big. Apple\n\npie"]
+    corpus = lb.read(text, tokenizer=function)
     assert lb.concordance(corpus, "New-York").row(0)[3:] == ("New-York", ", big. Apple pie")
+    assert len(lb.read(text, tokenizer=function, split="paragraphs")) == 2
+    with pytest.raises(lb.OptionError, match="--split paragraphs needs"):
+        lb.read(corpus, split="paragraphs")
     with pytest.raises(lb.OptionError, match="list of strings"):
         lb.read(["text"], tokenizer=str.lower)
+
+
+class Panic(BaseException):
+    """What a library in Rust raises."""
+
+
+@pytest.mark.parametrize("kind", [KeyError, Panic])
+@pytest.mark.parametrize("name", ["custom", "sudachi", "jieba"])
+def test_a_failure_names_the_document(monkeypatch, tmp_path, name, kind):
+    def failing(text):
+        for word in text.split():
+            if word == "bad":
+                raise kind("no way")
+            yield word
+
+    for stem, text in {"a": "good " * 100_000, "b": "good", "c": "very bad", "d": "good"}.items():
+        (tmp_path / f"{stem}.txt").write_text(text)
+    monkeypatch.setattr(segmenters, "named", lambda _: failing)
+    with pytest.raises(lb.InputError, match=r"failed on document 'c.txt': \w+: .?no way"):
+        lb.read(tmp_path, tokenizer=failing if name == "custom" else name, memory="250MB")
+
+
+def test_sudachi_gives_normalised_forms():
+    text = ["そう言う。そう云う。そういう。附属と付属。"]
+    table = lb.frequencies(text, tokenizer="sudachi", layer="norm")
+    counts = dict(table.select("term", "count").rows())
+    assert (counts["言う"], counts["付属"]) == (3, 2)
 
 
 def test_sudachi_gives_lemmas_and_tags():

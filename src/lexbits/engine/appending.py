@@ -10,13 +10,14 @@ import polars as pl
 from lexbits._errors import OptionError
 from lexbits._notes import note
 from lexbits._options import flag
-from lexbits.corpus.build.merging import joined
+from lexbits.corpus.build.merging import check_alike, joined
 from lexbits.corpus.build.pruning import pruned
 from lexbits.corpus.contents import Contents
 from lexbits.corpus.documents.duplicates import without_copies
 from lexbits.corpus.type_counts import type_counts
 from lexbits.runtime.runner import Runner
 from lexbits.runtime.store import Held, Store
+from lexbits.tokenize.tokenizer import Tokenizer
 
 _SHARE_OF_MEMORY = 0.05
 
@@ -33,13 +34,22 @@ def inherited(old: Contents, options: Mapping[str, Any]) -> dict[str, Any]:
     return {**own, **settings, **given}
 
 
+def held_to(old: Tokenizer, new: Tokenizer) -> Tokenizer:
+    """The tokenizer for more documents, if it is like an index's. A model is checked later."""
+    if old.model is not None and new.is_spacy and new.model is None:
+        new = replace(new, model=old.model)
+    check_alike(old, new)
+    if new.language != old.language:
+        raise OptionError(
+            f"The index was made with --language {old.language}, and these documents "
+            f"with {new.language}. Use the same, or make a second index."
+        )
+    return new
+
+
 def appended(old: Contents, new: Contents, dedupe: bool, runner: Runner) -> Contents:
     """A corpus with more documents after its own, whose shards stay as they are."""
-    if new.tokenizer.language != old.tokenizer.language:
-        raise OptionError(
-            f"The index was made with --language {old.tokenizer.language}, and these documents "
-            f"with {new.tokenizer.language}. Use the same, or make a second index."
-        )
+    held_to(old.tokenizer, new.tokenizer)
     store = runner.store(_SHARE_OF_MEMORY)
     new = _with_fresh_ids(new, old, store)
     if dedupe:

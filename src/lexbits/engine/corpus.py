@@ -16,10 +16,10 @@ from lexbits._options import RunningOptions, Source, SourceOptions, check_names
 from lexbits.corpus.build.pruning import pruned
 from lexbits.corpus.documents.conditions import Condition
 from lexbits.corpus.documents.selection import selected
-from lexbits.corpus.index.manifest import DATA, MANIFEST
+from lexbits.corpus.index.manifest import DATA, MANIFEST, PENDING
 from lexbits.corpus.index.opening import open_index
 from lexbits.corpus.index.writing import only_writer, write_index
-from lexbits.engine.appending import appended, inherited
+from lexbits.engine.appending import appended, held_to, inherited
 from lexbits.engine.engine import Engine
 from lexbits.engine.loading import Loading, is_read, load
 from lexbits.runtime.runner import Runner
@@ -124,6 +124,7 @@ def index(
     """Read a source once, and save it in a folder that every function takes as its source.
 
     If the work is interrupted or the disk fills, an earlier index in the folder stays whole.
+    What spaCy has annotated by then is kept, and the same call goes on from there.
 
     Args:
         source: A `Corpus`, or anything that `read` takes.
@@ -146,7 +147,9 @@ def index(
             if append:
                 _append(unwrapped(source), folder, options, runner)
             else:
-                contents = load(unwrapped(source), Loading.of(options), runner)
+                contents = load(
+                    unwrapped(source), Loading.of(options), runner, saved=folder / PENDING
+                )
                 write_index(pruned(contents, runner), folder, runner)
         contents = open_index(folder, runner.budget.spare // 2).contents
     return Corpus(Engine(contents, Workers(running)))
@@ -160,5 +163,8 @@ def _append(source: Source, folder: Path, options: Mapping[str, Any], runner: Ru
             "a few words of the new documents may be cut differently."
         )
     loading = Loading.of(options if is_read(source) else inherited(old.contents, options))
-    new = load(source, replace(loading, dedupe=False), runner)
+    reading = replace(loading, dedupe=False)
+    if not is_read(source):
+        reading = replace(reading, tokenizer=held_to(old.contents.tokenizer, loading.tokenizer))
+    new = load(source, reading, runner, saved=folder / PENDING)
     write_index(appended(old.contents, new, loading.dedupe, runner), folder, runner, icu)

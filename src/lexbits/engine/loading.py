@@ -13,6 +13,7 @@ from lexbits._notes import note
 from lexbits._options import Source, as_list, build, flag
 from lexbits.corpus.build.builder import tokenised
 from lexbits.corpus.build.splitting import Split, split_again
+from lexbits.corpus.build.tagged_text import watched_for_tags
 from lexbits.corpus.contents import Contents, LabelFormat, Settings
 from lexbits.corpus.documents.conditions import Condition
 from lexbits.corpus.documents.duplicates import warn_of_copies, without_copies
@@ -55,7 +56,7 @@ class Loading:
     def of(cls, options: Mapping[str, Any]) -> "Loading":
         """The loading that some keyword arguments ask for."""
         given = {name: options[name] for name in _SETTINGS if options.get(name) is not None}
-        tokenizer = Tokenizer.choose(given.get("tokenizer", "icu"), given.get("language", "en"))
+        tokenizer = Tokenizer.choose(given.get("tokenizer", "icu"), given.get("language"))
         own = {"tokenizer": tokenizer.name, "language": tokenizer.language}
         return cls(
             build(Reading, options),
@@ -73,10 +74,17 @@ def is_read(source: Source) -> bool:
     return isinstance(source, Contents) or is_index(source)
 
 
-def load(source: Source, loading: Loading, runner: Runner, lasting: bool = False) -> Contents:
+def load(
+    source: Source,
+    loading: Loading,
+    runner: Runner,
+    lasting: bool = False,
+    saved: Path | None = None,
+) -> Contents:
     """The wanted documents of `Contents`, an index or any text.
 
-    Unless lasting, their temporary files end with the runner.
+    Unless lasting, their temporary files end with the runner. Annotations are ``saved`` in a
+    folder as they are made, and those that it holds already are used.
     """
     metadata = loading.reading.metadata
     table = None if metadata is None else metadata_table(metadata)
@@ -85,7 +93,7 @@ def load(source: Source, loading: Loading, runner: Runner, lasting: bool = False
             source = open_index(Path(source), runner.budget.spare // 2).contents
         contents = _as_asked(source, loading, runner, lasting)
     else:
-        contents = _read(source, loading, runner, lasting)
+        contents = _read(source, loading, runner, lasting, saved)
     if table is not None:
         contents = with_metadata(contents, table, runner.store(_SHARE_FOR_LABELS, lasting))
     if loading.label_format:
@@ -106,11 +114,15 @@ def _wanted(contents: Contents, loading: Loading, runner: Runner) -> Contents:
     return without_copies(contents, runner) if loading.dedupe else contents
 
 
-def _read(source: Source, loading: Loading, runner: Runner, lasting: bool) -> Contents:
+def _read(
+    source: Source, loading: Loading, runner: Runner, lasting: bool, saved: Path | None
+) -> Contents:
     tokenizer = loading.tokenizer
     size = tokenizer.batch_bytes(runner.budget.batch_bytes)
     batches = read_batches(source, loading.reading, size)
-    contents = tokenised(batches, tokenizer, runner, loading.split, lasting)
+    if "tokenizer" not in loading.settings or tokenizer.is_spacy:
+        batches = watched_for_tags(batches)
+    contents = tokenised(batches, tokenizer, runner, loading.split, lasting, saved)
     if not contents.size:
         what = repr(str(source)) if isinstance(source, str | PathLike) else "the source"
         raise InputError(

@@ -10,15 +10,17 @@ from functools import cache, lru_cache, partial
 from typing import Any
 
 from lexbits._errors import OptionError, require
-from lexbits._gaps import JOINED, LINE, PARAGRAPH, SPACE
+from lexbits._gaps import JOINED, LINE, SPACE
+from lexbits.tokenize.failures import TokenizerFailure, blaming
+from lexbits.tokenize.units import gap_of
 
 Segment = Callable[[str], Iterable[str]]
-"""Gives the types of a stretch of text: each a form, or form, lemma and tag parted by U+001F."""
+"""Gives the types of a stretch of text: each a form, and any attributes after U+001F."""
 
 _FIELD = "\x1f"
 _PARAGRAPHS = re.compile(r"\S(?:(?!\n\s*\n).)*", re.DOTALL)
 _LINES = re.compile(r"\S.*")
-_BLANKS = re.compile(r"\s*")
+_WHOLE = re.compile(r".+", re.DOTALL)
 _SOFT_HYPHEN = "\xad"
 # Sudachi takes 49,149 bytes at once, after it has spelt out characters such as ㍿.
 _SUDACHI_PIECES = re.compile(r"\S{1,2000}(?:[。！？、]|(?!\S))|\S{1,2000}")
@@ -26,23 +28,29 @@ _ONE_AT_A_TIME = threading.RLock()  # None of them need be safe for threads.
 
 
 def segment_documents(
-    segment: Segment | str, text: str, by_lines: bool
+    segment: Segment | str, text: str, split: int | None = None
 ) -> tuple[list[str], bytes, list[int]]:
     """The types and gaps of NUL-terminated documents, and how many tokens each document has.
 
-    The tokenizer sees a paragraph at a time, or a line. Gaps come from finding each token in it.
+    Sudachi and jieba see a paragraph at a time. A user's function sees each document untouched, as
+    it would to make lists of tokens. Either sees only a line or a paragraph if documents will be
+    ``split`` at such gaps. Gaps come from finding each token in the text.
     """
     types: list[str] = []
     gaps, lengths = bytearray(), []
+    is_named = isinstance(segment, str)
+    units = _LINES if split == LINE else _PARAGRAPHS if is_named or split else _WHOLE
     with _ONE_AT_A_TIME:
         function = named(segment) if isinstance(segment, str) else segment
-        for document in _tidy(text).split("\0")[:-1]:
+        for place, document in enumerate((tidy(text) if is_named else text).split("\0")[:-1]):
             before, at = len(types), 0
-            for unit in (_LINES if by_lines else _PARAGRAPHS).finditer(document):
-                least = _gap(document[at : unit.start()])
-                for found, gap in _placed(function(unit[0]), unit[0]):
+            for unit in units.finditer(document):
+                least = gap_of(document[at : unit.start()])
+                with blaming(place):
+                    given = list(function(unit[0]))
+                for found, gap in _placed(given, unit[0]):
                     types.append(found)
-                    gaps.append(max(gap, least))
+                    gaps.append(max(min(gap, LINE), least))
                     least = JOINED
                 at = unit.end()
             lengths.append(len(types) - before)
@@ -50,18 +58,17 @@ def segment_documents(
 
 
 def forms_of(segment: Segment | str, text: str) -> list[str]:
-    """The tokens of a short text, as written."""
-    return [
-        found.partition(_FIELD)[0] for found in segment_documents(segment, text + "\0", False)[0]
-    ]
+    """The tokens of a piece of a query, as written."""
+    try:
+        types = segment_documents(segment, text + "\0")[0]
+    except TokenizerFailure as failure:
+        raise OptionError(f"The tokenizer failed on {text!r}: {failure.args[1]}") from failure
+    return [found.partition(_FIELD)[0] for found in types]
 
 
-def _tidy(text: str) -> str:
+def tidy(text: str) -> str:
+    """Text in the form that models were trained on."""
     return unicodedata.normalize("NFC", text.replace(_SOFT_HYPHEN, "").replace(_FIELD, " "))
-
-
-def _gap(blanks: str) -> int:
-    return (SPACE, LINE, PARAGRAPH)[min(blanks.count("\n"), 2)] if blanks else JOINED
 
 
 def _placed(types: Iterable[str], text: str) -> Iterator[tuple[str, int]]:
@@ -74,7 +81,7 @@ def _placed(types: Iterable[str], text: str) -> Iterator[tuple[str, int]]:
             at += len(form)
             yield found, JOINED
         elif (start := text.find(form, at, at + len(form) + 200)) >= 0:
-            yield found, _gap(text[at:start])
+            yield found, gap_of(text[at:start])
             at = start + len(form)
         else:  # The tokenizer has rewritten it.
             yield found, SPACE
@@ -95,14 +102,14 @@ def _checked(function: Callable[[str], Any], text: str) -> Iterator[str]:
         if not isinstance(token, str):
             raise OptionError(
                 f"The tokenizer must return strings, and gave a {type(token).__name__}. "
-                "To keep spaCy's annotations, pass its documents as the source."
+                "For spaCy, pass the nlp object itself as the tokenizer."
             )
-        yield " ".join(token.replace("\0", " ").split())
+        yield token.replace("\0", " ").replace(_FIELD, " ") + _FIELD  # As a token of a list is.
 
 
-def _annotated(form: str, lemma: str, tag: str) -> str:
+def _annotated(form: str, *attributes: str) -> str:
     """Punctuation stays bare, so that it ends sentences as it does in any text."""
-    return f"{form}{_FIELD}{lemma}{_FIELD}{tag}" if any(map(str.isalnum, form)) else form
+    return _FIELD.join((form, *attributes)) if any(map(str.isalnum, form)) else form
 
 
 def _sudachi() -> Segment:
@@ -113,7 +120,8 @@ def _sudachi() -> Segment:
     def segment(text: str) -> Iterator[str]:
         for piece in _SUDACHI_PIECES.findall(text):
             for word in tokenizer.tokenize(piece):
-                yield _annotated(word.surface(), word.dictionary_form(), word.part_of_speech()[0])
+                lemma, tag = word.dictionary_form(), word.part_of_speech()[0]
+                yield _annotated(word.surface(), lemma, tag, f"norm={word.normalized_form()}")
 
     return segment
 

@@ -2,17 +2,21 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from lexbits._errors import unknown
+from lexbits._errors import OptionError, unknown
 from lexbits.tokenize.encoding import Encoded, encode_text, encode_types
 from lexbits.tokenize.languages import language, language_code
 from lexbits.tokenize.rules import split_chunk
 from lexbits.tokenize.segmenters import SEGMENTERS, Segment, checked, forms_of, segment_documents
+from lexbits.tokenize.spacy_models import PREFIX, Model, is_pipeline, language_of, name_of
+from lexbits.tokenize.spacy_rules import split_by_rules
+from lexbits.tokenize.tagged import Layout, without_mark_up
 
-NAMES = ("icu", "whitespace", *SEGMENTERS)
+NAMES = ("icu", "whitespace", "tagged", *SEGMENTERS)
 
 _BYTES_WORTH_A_PROCESS = 1 << 18
 _SEGMENTED_AT_ONCE = 1 << 20  # That takes seconds, so larger batches would leave cores idle.
@@ -25,18 +29,29 @@ class Tokenizer:
     name: str = "icu"
     language: str = "en"
     function: Segment | None = field(default=None, compare=False)
-    """The user's own, whose name is ``custom``. An index does not keep it."""
+    """The user's own, whose name is ``custom``, or spaCy's ``nlp``. An index does not keep it."""
+    model: Model | None = field(default=None, compare=False)
+    """The spaCy model that has annotated a corpus, and so must annotate what is added to it."""
+    layout: Layout | None = field(default=None, compare=False)
+    """How tagged text spells its tokens, once its start has been seen."""
 
     @classmethod
     def choose(
-        cls, tokenizer: str | Callable[[str], Iterable[str]] = "icu", language: str = "en"
+        cls, tokenizer: str | Callable[[str], Iterable[str]] = "icu", language: str | None = None
     ) -> "Tokenizer":
-        """The tokenizer that the options of the same names ask for."""
+        """The tokenizer that the options of the same names ask for. No model is loaded."""
+        nlp: Any = tokenizer
+        if is_pipeline(nlp):
+            return cls(PREFIX + name_of(nlp), _code(language, nlp.meta["lang"]), nlp)
         if callable(tokenizer):
-            return cls("custom", language_code(language), checked(tokenizer))
+            return cls("custom", _code(language), checked(tokenizer))
+        if tokenizer in ("spacy", PREFIX):
+            raise OptionError("Name a pipeline or its folder: --tokenizer spacy:en_core_web_sm.")
+        if isinstance(tokenizer, str) and tokenizer.startswith(PREFIX):
+            return cls(tokenizer, _code(language, language_of(tokenizer.removeprefix(PREFIX))))
         if tokenizer not in NAMES:
-            raise unknown("tokenizer", tokenizer, NAMES)
-        return cls(tokenizer, language_code(language))
+            raise unknown("tokenizer", tokenizer, (*NAMES, f"{PREFIX}MODEL"))
+        return cls(tokenizer, _code(language))
 
     @property
     def all_words(self) -> bool:
@@ -44,9 +59,29 @@ class Tokenizer:
         return self.name == "whitespace"
 
     @property
-    def recorded(self) -> dict[str, str]:
-        """The arguments that make this tokenizer again, as an index keeps them."""
-        return {"name": self.name, "language": self.language}
+    def is_spacy(self) -> bool:
+        """Whether a spaCy pipeline annotates the text; see `lexbits.corpus.build.annotating`."""
+        return self.name.startswith(PREFIX)
+
+    @property
+    def unwraps(self) -> bool:
+        """Whether line breaks inside Chinese and Japanese words are taken out first."""
+        return self.name not in ("whitespace", "tagged", "custom")
+
+    @property
+    def recorded(self) -> dict[str, Any]:
+        """What a manifest says of the tokenizer."""
+        own: dict[str, Any] = {"name": self.name, "language": self.language}
+        if self.model is not None:
+            own["model"] = {key: value for key, value in vars(self.model).items() if key != "rules"}
+        return own
+
+    def __str__(self) -> str:
+        return self.name if self.model is None else f"{PREFIX}{self.model}"
+
+    def is_like(self, other: "Tokenizer") -> bool:
+        """Whether two tokenizers make the same tokens, however a model was named."""
+        return self.model == other.model if self.model and other.model else self.name == other.name
 
     def batch_bytes(self, most: int) -> int:
         """How much text to give one task."""
@@ -54,17 +89,19 @@ class Tokenizer:
 
     @property
     def _segment(self) -> Segment | str | None:
-        return self.name if self.name in SEGMENTERS else self.function
+        return self.name if self.name in SEGMENTERS else None if self.is_spacy else self.function
 
     def encode(
-        self, text: bytes, documents: int, processes: int = 1, by_lines: bool = False
+        self, text: bytes, documents: int, processes: int = 1, split: int | None = None
     ) -> Encoded:
-        """Tokenise NUL-terminated documents."""
+        """Tokenise NUL-terminated documents, which will be split at gaps of some width."""
+        if self.layout is not None:
+            return self.layout.annotated(encode_text(without_mark_up(text), documents, None))
         if self._segment is None:
             return encode_text(
                 text, documents, None if self.all_words else self.language, processes
             )
-        arguments = self._segment, text.decode(), by_lines
+        arguments = self._segment, text.decode(), split
         if self.function is None and processes > 1 and len(text) >= _BYTES_WORTH_A_PROCESS:
             from lexbits._processes import in_process
 
@@ -78,4 +115,15 @@ class Tokenizer:
         """The tokens of a piece of a query, which holds no white space."""
         if self._segment is not None:
             return forms_of(self._segment, chunk)
-        return split_chunk(chunk, language(self.language)) if self.name == "icu" else [chunk]
+        if self.model is not None and self.model.rules:
+            return split_by_rules(chunk, self.model.rules)
+        if self.name in ("whitespace", "custom"):
+            return [chunk]
+        return split_chunk(chunk, language(self.language))
+
+
+def _code(language: str | None, own: object = None) -> str:
+    """The language that was given, or else a model's own."""
+    if language is None:
+        language = own if isinstance(own, str) and len(own) == 2 and own.isalpha() else "en"
+    return language_code(language)

@@ -2,8 +2,10 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 import polars as pl
@@ -12,6 +14,7 @@ from numpy.typing import NDArray
 from lexbits._gaps import LINE, PARAGRAPH
 from lexbits._ranges import distinct, offsets_of
 from lexbits.corpus.build.splitting import Split, Splitter, within_documents
+from lexbits.corpus.build.tagged_text import tell_of_untagged, with_layout
 from lexbits.corpus.contents import Contents
 from lexbits.corpus.shard import Shard
 from lexbits.corpus.tokens import gaps_of, open_documents, pack, retyped
@@ -20,11 +23,25 @@ from lexbits.readers import Batch, Tokens
 from lexbits.runtime.runner import Runner
 from lexbits.runtime.store import Filed, HeldFrame, Store, Stored
 from lexbits.tokenize.encoding import Encoded, encode_tokens, unwrap
+from lexbits.tokenize.failures import TokenizerFailure
 from lexbits.tokenize.interner import Interner
 from lexbits.tokenize.tokenizer import Tokenizer
 
 _SHARE_OF_MEMORY = 0.2
 _UNSPLIT = Split()
+
+_Sent = bytes | Stored | Tokens | Encoded
+
+
+class _Batch(Protocol):
+    """A `Batch`, or its like with tokens that are numbered already."""
+
+    @property
+    def content(self) -> bytes | Tokens | Encoded: ...
+    @property
+    def metadata(self) -> pl.DataFrame: ...
+    @property
+    def continues(self) -> bool: ...
 
 
 def tokenised(
@@ -33,10 +50,25 @@ def tokenised(
     runner: Runner,
     split: Split = _UNSPLIT,
     lasting: bool = False,
+    saved: Path | None = None,
 ) -> Contents:
-    """The corpus of some batches, which may hold no text."""
-    builder = _Builder(runner, runner.store(_SHARE_OF_MEMORY, lasting), tokenizer, split)
-    shards = tuple(builder.shards(batches))
+    """The corpus of some batches, which may hold no text. Slow work is ``saved`` in a folder."""
+    store, unwrapped = runner.store(_SHARE_OF_MEMORY, lasting), False
+    ready: Iterable[_Batch] = batches
+    if tokenizer.is_spacy:
+        from lexbits.corpus.build.annotating import Annotation
+
+        annotation = Annotation(tokenizer, runner, split.gap == LINE, saved)
+        ready = annotation.batches(batches)
+        tokenizer, unwrapped, runner = annotation.tokenizer, annotation.unwrapped, runner.here
+        # A sentence's gap is wider than a line's, so the lines have been given a paragraph's.
+        split = replace(split, gap=PARAGRAPH) if split.gap == LINE else split
+    elif tokenizer.name == "tagged":
+        tokenizer, ready = with_layout(tokenizer, batches)
+    builder = _Builder(runner, store, tokenizer, split, unwrapped=unwrapped)
+    shards = tuple(builder.shards(ready))
+    if tokenizer.layout is not None:
+        tell_of_untagged(builder.types.strings(), tokenizer.layout)
     types = HeldFrame(builder.types.strings().to_frame("type"))
     return Contents(
         Vocabulary(types, tokenizer),
@@ -88,14 +120,14 @@ class _Builder:
     columns: dict[str, None] = field(default_factory=dict)
     unwrapped: bool = False
 
-    def shards(self, batches: Iterable[Batch]) -> Iterator[Shard]:
+    def shards(self, batches: Iterable[_Batch]) -> Iterator[Shard]:
         """The shards of the batches: one a batch, but a document is never parted."""
-        headers: deque[tuple[pl.DataFrame, bool, bytes | Stored | Tokens]] = deque()
+        headers: deque[tuple[pl.DataFrame, bool, _Sent]] = deque()
 
-        def contents() -> Iterator[tuple[bytes | Stored | Tokens, int, bool]]:
+        def contents() -> Iterator[tuple[_Sent, int, bool]]:
             for batch in batches:
                 self.columns |= dict.fromkeys(batch.metadata.columns)
-                content: bytes | Stored | Tokens = batch.content
+                content: _Sent = batch.content
                 if self.runner.remote and isinstance(content, bytes):
                     # By way of the shared storage, so that no text passes through the scheduler.
                     content = self.store.keep(np.frombuffer(content, np.uint8))
@@ -104,10 +136,18 @@ class _Builder:
 
         processes = self.runner.budget.processes
         work = partial(_tokenise, self.tokenizer, self.split, self.store, processes)
+
+        def results() -> Iterator[_Tokenised]:
+            try:
+                yield from self.runner.map(work, contents())
+            except TokenizerFailure as failure:
+                document = headers[0][0]["doc"][failure.args[0]]
+                raise failure.named(self.tokenizer.name, document) from failure.__cause__
+
         splitter = Splitter(self.split)
         pieces: list[_Piece] = []
         table, parts = pl.DataFrame(), None
-        for done in self.runner.map(work, contents()):
+        for done in results():
             metadata, continues, sent = headers.popleft()
             if isinstance(sent, Filed):
                 self.store.discard(sent)
@@ -183,18 +223,22 @@ def _tokenise(
     split: Split,
     store: Store,
     processes: int,
-    batch: tuple[bytes | Stored | Tokens, int, bool],
+    batch: tuple[_Sent, int, bool],
 ) -> _Tokenised:
     content, documents, continues = batch
     unwrapped = False
-    if isinstance(content, Tokens):
+    if isinstance(content, Encoded):
+        encoded = content
+    elif isinstance(content, Tokens):
         encoded = encode_tokens(content.frame, content.lengths)
+        if tokenizer.layout is not None and "lemma" not in content.frame.columns:
+            encoded = tokenizer.layout.annotated(encoded)
     else:
         whole = text = content if isinstance(content, bytes) else content.load().tobytes()
-        if split.gap != LINE and not tokenizer.all_words:
+        if split.gap != LINE and tokenizer.unwraps:
             text = unwrap(text)
         unwrapped = len(text) < len(whole)
-        encoded = tokenizer.encode(text, documents, processes, split.gap == LINE)
+        encoded = tokenizer.encode(text, documents, processes, split.gap)
     candidates = split.candidates(encoded.gaps, lambda: _is_word(encoded, tokenizer))
     tokens = pack(encoded.ids, encoded.gaps)
     open_documents(tokens, encoded.starts[int(continues) : -1])

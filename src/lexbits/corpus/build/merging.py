@@ -6,15 +6,25 @@ from lexbits._errors import OptionError
 from lexbits.corpus.contents import Contents
 from lexbits.runtime.store import Store
 from lexbits.tokenize.interner import Interner
+from lexbits.tokenize.tokenizer import Tokenizer
+
+
+def check_alike(first: Tokenizer, second: Tokenizer) -> None:
+    """Refuse to mix the tokens of two tokenizers, or of two models."""
+    if first.is_like(second):
+        return
+    other = str(second)
+    if other == str(first):
+        other = "a model of that name whose weights, rules or components differ"
+    raise OptionError(
+        f"One corpus was read with --tokenizer {first} and the other with {other}, so their "
+        "words do not compare. Read both in the same way."
+    )
 
 
 def joined(first: Contents, second: Contents, store: Store) -> Contents:
     """The documents of one corpus, then of another. The first one's shards stay as they are."""
-    if first.tokenizer.name != second.tokenizer.name:
-        raise OptionError(
-            f"One corpus was read with --tokenizer {first.tokenizer.name} and the other with "
-            f"{second.tokenizer.name}, so their words do not compare. Read both in the same way."
-        )
+    check_alike(first.tokenizer, second.tokenizer)
     types = Interner()
     types.add_strings(first.vocabulary.types.load()["type"])
     numbers = types.add_strings(second.vocabulary.types.load()["type"])

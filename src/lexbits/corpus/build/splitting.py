@@ -99,10 +99,17 @@ def within_documents(heads: NDArray[np.int32], cuts: NDArray[np.int64]) -> NDArr
 
 def split_again(contents: Contents, split: Split, runner: Runner, store: Store) -> Contents:
     """A corpus that was read whole, with its documents cut as if it had been read so."""
-    unwrapped = contents.unwrapped
+    tokenizer, unwrapped = contents.tokenizer, contents.unwrapped
+    is_own = tokenizer.name == "custom" and not contents.vocabulary.is_old
+    if (split.gap == LINE and tokenizer.is_spacy) or (split.gap == PARAGRAPH and is_own):
+        name = "lines" if split.gap == LINE else "paragraphs"
+        raise OptionError(
+            f"--split {name} needs breaks that this corpus's tokenizer did not keep. Read or "
+            "index the original text with it."
+        )
     if split.gap == LINE and unwrapped is None:
         wide = contents.vocabulary.table["form"].str.contains("[\u3001-\u9fff\uff00-\uffbf]")
-        unwrapped = wide.any() and not contents.tokenizer.all_words
+        unwrapped = wide.any() and not tokenizer.all_words
     if split.gap == LINE and unwrapped:
         raise OptionError(
             "--split lines needs the line breaks inside Chinese and Japanese text, which were "

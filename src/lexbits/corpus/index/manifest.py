@@ -15,6 +15,7 @@ FORMAT_VERSION = 2
 MANIFEST = "lexbits-index.json"
 LOCK = "lexbits-index.lock"
 DATA = "lexbits-data"
+PENDING = "lexbits-data.pending"
 
 Manifest = dict[str, Any]
 
@@ -23,7 +24,8 @@ def is_index(source: object) -> bool:
     """Whether a source is the folder of an index, whole or not."""
     if not isinstance(source, str | os.PathLike):
         return False
-    return any(os.path.exists(Path(source, name)) for name in (MANIFEST, DATA))  # noqa: PTH110 - never raises
+    names = MANIFEST, DATA, PENDING
+    return any(os.path.exists(Path(source, name)) for name in names)  # noqa: PTH110 - never raises
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -32,6 +34,11 @@ def read_manifest(folder: Path) -> Manifest:
         manifest: Manifest = json.loads((folder / MANIFEST).read_bytes())
         version = int(manifest["format_version"])
     except FileNotFoundError:
+        if (folder / PENDING).is_dir():
+            raise StorageError(
+                f"The index {folder} is not finished. Run the same `lexbits index` command again, "
+                "and it goes on from where it stopped."
+            ) from None
         why = f"it has no {MANIFEST}, so its first build did not finish or a file was lost"
         raise damaged(folder, why) from None
     except (ValueError, KeyError, TypeError, OverflowError):

@@ -11,6 +11,7 @@ from lexbits.corpus.index.manifest import Manifest, entries, read_manifest
 from lexbits.corpus.shard import Shard
 from lexbits.corpus.vocabulary import Folding, Vocabulary
 from lexbits.tokenize.kinds import FOLDING_VERSION
+from lexbits.tokenize.spacy_models import Model
 from lexbits.tokenize.tokenizer import Tokenizer
 
 _BYTES_CHECKED_AT_ONCE = 1 << 26  # In a larger index, each file is checked when it is first used.
@@ -66,7 +67,10 @@ def _open(folder: Path, manifest: Manifest, room: int) -> Index:
     for file in files if size <= _BYTES_CHECKED_AT_ONCE else ():
         file.content()
 
-    tokenizer = Tokenizer(**manifest["tokenizer"])
+    recorded, model = manifest["tokenizer"], None
+    if "model" in recorded:
+        model = Model(**recorded["model"], rules=tuple(parts["rules"].load().rows()))
+    tokenizer = Tokenizer(recorded["name"], recorded["language"], model=model)
     folded_alike = manifest.get("folding_version", 1) == FOLDING_VERSION
     usual = Folding(parts["words"], parts["codes"]) if folded_alike else None
     is_old = manifest.get("first_format_version", 1) == 1

@@ -14,6 +14,7 @@ from pathlib import Path
 import filelock
 import icu4py
 import numpy as np
+import polars as pl
 
 from lexbits._errors import StorageError
 from lexbits._version import VERSION
@@ -25,6 +26,7 @@ from lexbits.corpus.index.manifest import (
     FORMAT_VERSION,
     LOCK,
     MANIFEST,
+    PENDING,
     commit,
     entries,
     read_manifest,
@@ -38,7 +40,7 @@ from lexbits.runtime.runner import Runner
 from lexbits.runtime.store import Held, Stored, StoredFrame
 from lexbits.tokenize.kinds import FOLDING_VERSION
 
-_NOT_THE_USERS = {LOCK, DATA, ".DS_Store"}
+_NOT_THE_USERS = {LOCK, DATA, PENDING, ".DS_Store"}
 _BYTES_A_POSTING = 3
 _SHARD_FILES = (
     *("tokens", "types", "starts", "parts", "metadata"),
@@ -102,6 +104,9 @@ def write_index(contents: Contents, folder: Path, runner: Runner, icu: str | Non
     if icu is None:  # After an append it would take a pass over all the old documents.
         sums = word_dispersion(contents, Lexicon.of(contents, Matching(), runner), runner)
         vocabulary["spread"] = write_table(folder, f"{new}/spread", sums)
+    if (model := contents.tokenizer.model) is not None:
+        rules = pl.DataFrame(model.rules, {"kind": pl.String, "value": pl.String}, orient="row")
+        vocabulary["rules"] = write_table(folder, f"{new}/rules", rules)
     manifest = {
         "lexbits_version": VERSION,
         "icu_version": icu or icu4py.icu_version,
@@ -116,6 +121,7 @@ def write_index(contents: Contents, folder: Path, runner: Runner, icu: str | Non
         "shards": shards,
     }
     commit(folder, new, manifest)
+    shutil.rmtree(folder / PENDING, ignore_errors=True)
 
 
 def _may_take(folder: Path) -> bool:

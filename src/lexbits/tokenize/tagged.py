@@ -1,0 +1,79 @@
+"""Text whose words carry their tags: ``dog/NN``, ``dog_NN``, ``dogs/NNS/dog`` and the like."""
+
+import re
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from lexbits.tokenize.encoding import FIELD, Encoded
+from lexbits.tokenize.interner import Interner
+from lexbits.tokenize.kinds import TERMINATOR, kind_of
+
+_SEPARATORS = "/_|"
+# The Penn Treebank's brackets round phrases and its rules between sentences, and CLAWS's <s>.
+_MARK_UP = re.compile(rb"(?<![^\s\0])(?:[\[\]]|={4,}|</?\w+>)(?![^\s\0])")
+_ESCAPES = {"\\/": "/", "\\*": "*"} | dict(
+    zip(["-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-"], "()[]{}", strict=True)
+)
+_TAG = re.compile(r"\D\S{0,23}")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a corpus spells its tokens. It is decided once, from the start of the text."""
+
+    separator: str
+    fields: tuple[str, ...]
+    """What follows the word."""
+
+    def __str__(self) -> str:
+        return self.separator.join(["word", *self.fields]).replace("tag", "TAG")
+
+    @classmethod
+    def of(cls, sample: bytes, share: float) -> "Layout | None":
+        """The layout that more than a share of some text's tokens have, if there is one."""
+        text = without_mark_up(sample).decode(errors="ignore")
+        chunks = text.replace("\0", " ").replace("\\/", "-").split()
+        separator = max(_SEPARATORS, key=lambda mark: sum(mark in chunk[1:-1] for chunk in chunks))
+        parted = [chunk.rsplit(separator, 2) for chunk in chunks if separator in chunk[1:-1]]
+        triples = [parts for parts in parted if len(parts) == 3]
+        fields: tuple[str, ...] = ("tag",)
+        if len(triples) > 0.8 * len(parted):
+            # A lemma mostly starts as its word does.
+            second, third = (
+                sum(parts[0][:2].lower() == parts[place][:2].lower() for parts in triples)
+                for place in (1, 2)
+            )
+            if max(second, third) < len(triples) / 3:
+                return None
+            fields = ("lemma", "tag") if second > third else ("tag", "lemma")
+        place = fields.index("tag") - len(fields)
+        tagged = sum(bool(_TAG.fullmatch(parts[place])) for parts in parted)
+        return cls(separator, fields) if tagged > share * len(chunks) else None
+
+    def annotated(self, encoded: Encoded) -> Encoded:
+        """Tokens with their tags as attributes. One that has no tag stays as it is."""
+        chunks = pl.Series(encoded.types.decode().split("\0")[:-1], dtype=pl.String)
+        chunks = chunks.str.strip_suffix(FIELD)
+        mark = pl.escape_regex(self.separator)
+        values = {"tag": f"[^{mark}]+", "lemma": ".+"}
+        pattern = mark.join(["^(?<word>.+)", *(f"(?<{n}>{values[n]})" for n in self.fields)]) + "$"
+        parts = chunks.str.extract_groups(pattern).struct.unnest()
+        if "lemma" in self.fields:  # As in and/or/CC/and/or, the two hold the mark equally often.
+            twice = pattern.replace(".+", f"[^{mark}]*{mark}[^{mark}]*")
+            both = chunks.str.extract_groups(twice).struct.unnest()
+            parts = pl.DataFrame([both[name].fill_null(parts[name]) for name in parts.columns])
+        word = pl.col("word").str.replace_many(_ESCAPES)
+        lemma = pl.col("lemma") if "lemma" in self.fields else pl.lit("")
+        lemma = lemma.replace("<unknown>", "").str.replace_many(_ESCAPES)
+        spelt = pl.concat_str(word, lemma, "tag", "tag=" + pl.col("tag"), separator=FIELD)
+        # A full stop stays bare, so that it ends its sentence as it does in any text.
+        spelt = pl.when(kind_of(word) == TERMINATOR).then(word).otherwise(spelt)
+        types = Interner()
+        numbers = types.add_strings(parts.select(spelt.fill_null(chunks)).to_series())
+        return replace(encoded, ids=numbers[encoded.ids], types=types.text())
+
+
+def without_mark_up(text: bytes) -> bytes:
+    """Tagged text without what stands between its tokens."""
+    return _MARK_UP.sub(b"", text)
