@@ -29,30 +29,30 @@ def word_dispersion(contents: Contents, lexicon: Lexicon, runner: Runner) -> pl.
     if lexicon.is_usual and contents.is_whole and contents.dispersion is not None:
         return contents.dispersion.load()
     counts = lexicon.per_word(type_counts(contents, runner))
-    codes, rates = lexicon.at_place(lexicon.codes, 0), counts / max(counts.sum(), 1)
-    work = partial(_in_shard, runner.share(codes), runner.share(rates))
-    sums = np.zeros((len(counts), 3), np.int64)
+    codes = runner.share(lexicon.at_place(lexicon.codes, 0))
+    work = partial(_in_shard, codes, runner.share(counts), max(int(counts.sum()), 1))
+    sums = np.zeros((3, len(counts)), np.int64)  # The frame takes each row without a copy.
     for words, part in runner.map(work, contents.shards, "Counting"):
         _add_rows(sums, words, part)
     names = ("documents", "rich_count", "rich_words")
-    return pl.DataFrame({"count": counts} | dict(zip(names, sums.T, strict=True)))
+    return pl.DataFrame({"count": counts} | dict(zip(names, sums, strict=True)))
 
 
-def _in_shard(codes: Stored, rates: Stored, shard: Shard) -> tuple[Codes, Counts]:
+def _in_shard(codes: Stored, counts: Stored, total: int, shard: Shard) -> tuple[Codes, Counts]:
     block = shard.load()
-    local, words = _renumber(codes.load().take(block.types))
-    return words, _sums(block.tokens, block.starts, local, rates.load().take(words))
+    local, words = renumber(codes.load().take(block.types))
+    return words, _sums(block.tokens, block.starts, local, counts.load().take(words) / total)
 
 
 @kernel
 def _add_rows(sums: Counts, rows: Codes, part: Counts) -> None:
     for row in range(len(rows)):
         for column in range(3):
-            sums[rows[row], column] += part[row, column]
+            sums[column, rows[row]] += part[row, column]
 
 
 @kernel
-def _renumber(codes: Codes) -> tuple[NDArray[np.uint32], Codes]:
+def renumber(codes: Codes) -> tuple[NDArray[np.uint32], Codes]:
     """A number from 1 for each type's word, 0 if it is none; and the words so numbered."""
     size = 2
     while size < 2 * len(codes):

@@ -1,30 +1,31 @@
 """How often does each term occur, and how evenly?"""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
-from typing import Any, Unpack
+from typing import Unpack
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from lexbits._errors import OptionError, listing
 from lexbits._limits import SIZE
-from lexbits._notes import note
-from lexbits._options import ListingOptions, Source, as_list, whole_number
+from lexbits._notes import counted, note
+from lexbits._options import ListingOptions, Source, note_unused, whole_number
+from lexbits.analysis.frequency.clusters import Clusters, units_of
+from lexbits.analysis.frequency.following import Design, follow
+from lexbits.analysis.frequency.forms import FORMS, spelt
+from lexbits.analysis.frequency.rates import Rates, Thresholds, group_column, rate_columns
 from lexbits.analysis.ranking import ranked
 from lexbits.analysis.result import Result, analysis
 from lexbits.analysis.scoring import PUBLIC, word_columns, word_order
 from lexbits.analysis.view import View, open_view
 from lexbits.corpus.dispersion import word_dispersion
-from lexbits.corpus.documents.groups import Groups
+from lexbits.corpus.documents.groups import By
 from lexbits.counting.filters import TermFilter, TermsLeft
-from lexbits.counting.grouping import sum_by
+from lexbits.counting.forms import form_counts, tally_of_types
 from lexbits.counting.ngrams import NGrams
-from lexbits.counting.slots import Counts
-from lexbits.counting.terms import Postings, Terms
-from lexbits.runtime.store import Stored
+from lexbits.counting.terms import Terms
+
+_Blocks = Iterator[tuple[pl.DataFrame, TermsLeft]]
 
 
 @analysis
@@ -32,9 +33,16 @@ def frequencies(
     source: Source,
     *,
     size: int = 1,
-    by: str | None = None,
+    by: By | None = None,
     terms: str | Sequence[str] | None = None,
+    cql: bool = False,
     min_count: int = 1,
+    min_group_count: int = 0,
+    min_group_documents: int = 0,
+    min_per_million: float = 0,
+    intervals: bool = False,
+    unit: By | None = None,
+    forms: bool = False,
     **options: Unpack[ListingOptions],
 ) -> Result:
     """Terms by how often they occur, with their spread over the documents.
@@ -44,166 +52,102 @@ def frequencies(
         size: The words in a term, 1 to 5.
         by: Count within the groups of this column, or of its bins, as in ``year:10``.
         terms: Follow just these queries, in a list or parted by commas, through every group in
-            order, zeros included. The filters apply to each as a whole.
-        min_count: List only terms that occur at least this often in the whole corpus.
+            order, zeros included. The filters apply to each as a whole. A backslash before a
+            comma keeps it in the query.
+        cql: Read the ``terms`` as CQL. They are then never parted at commas.
+        min_count: List only terms that occur at least this often in the whole corpus. The shared
+            ``min_documents`` is of the whole corpus too.
+        min_group_count: List a term in a group only if it occurs at least this often there.
+        min_group_documents: Likewise, only if it is in so many of the group's documents.
+        min_per_million: Likewise, only if it reaches this rate in the group's words.
+        intervals: Add 95% limits for ``per_million``, which allow for words that come in bursts.
+        unit: For the limits, take the documents that share this column's value as one cluster.
+        forms: Add the forms that were counted together, with their counts.
 
     Returns:
         ``term``, ``group`` (with ``by``), ``count``, ``per_million`` (words),
-        ``documents``, ``surprisal`` (bits) and ``dispersion`` (Gries's DP: 0 is even).
+        ``documents``, ``surprisal`` (bits) and ``dispersion`` (Gries's DP: 0 is even); then
+        ``low`` and ``high``, and ``forms``, if asked for.
     """
     whole_number("size", size, 1, SIZE)
-    view = open_view(source, options)
+    thresholds = Thresholds(min_group_count, min_group_documents, min_per_million)
+    note_unused("without --terms", cql=bool(cql) and terms is None)
+    note_unused("without --intervals", unit=unit is not None and not intervals)
+    view = open_view(source, options, cql=cql)
     view, groups = view.grouped(by)
+    units = units_of(view.contents, unit) if intervals and unit is not None else None
+    clusters = Clusters.of(view, groups, units) if intervals else None
+    design = Design(groups, view.filters(min_count), thresholds, clusters, bool(forms))
     if terms is not None:
-        return Result.of(_follow(view, groups, _texts(view, terms), size, min_count), view.page)
-    filters, slots = view.filters(min_count), view.ngrams(size, 1)
-    simple = slots.size == 1 and groups is None and not (view.lexicon.stems and view.lexicon.tags)
-    blocks = _words(view, filters) if simple else _terms(view, groups, slots, filters)
+        return Result.of(follow(view, design, terms, size), view.page)
+
+    lexicon, slots = view.lexicon, view.ngrams(size, 1)
+    plain = slots.size == 1 and groups is None and not (intervals or forms)
+    if plain and not (lexicon.stems and lexicon.tags):
+        blocks = _explained(view, design, _words(view, design.filters), "word")
+    else:
+        blocks = _explained(view, design, _terms(view, design, slots), "term")
     words = word_order(slots.size)
     order = {"count": True} | words | ({} if groups is None else {"_group": False})
 
     def render(frame: pl.DataFrame) -> pl.DataFrame:
-        term = view.lexicon.text(frame[name] for name in words).alias("term")
-        return frame.select(term, *_group_column(frame, groups), PUBLIC)
+        term = lexicon.text(frame[name] for name in words).alias("term")
+        first_type = lexicon.other + 1 if lexicon.stems is None else None
+        last = [spelt(view, frame["_forms"], first_type)] if forms else []
+        return frame.select(term, *group_column(frame, groups), PUBLIC, *last)
 
     return ranked(view, blocks, order, render)
 
 
-def _group_column(frame: pl.DataFrame, groups: Groups | None) -> list[pl.Series]:
-    return [] if groups is None else [groups.labels.gather(frame["_group"])]
+def _explained(view: View, design: Design, blocks: _Blocks, noun: str) -> Iterator[pl.DataFrame]:
+    """The rows that reach the thresholds; and a note if there are none."""
+    left, rows = TermsLeft(), 0
+    for block, part in blocks:
+        passed = design.thresholds.passing(block)
+        left, rows = left + part, rows + passed.height
+        yield passed
+    view.explain_no_rows(left, design.filters, noun)
+    if left.listed and not rows:
+        note(f"No rows: of {counted(left.listed, noun)}, none reaches {design.thresholds}.")
 
 
-def _columns(
-    count: Counts, documents: Counts, rich_count: Counts, rich_words: Counts, slots: Any, words: Any
-) -> dict[str, pl.Series]:
-    """The columns, from the sums of `word_dispersion` and the totals of slots and words."""
-    with np.errstate(all="ignore"):
-        rate = count / slots
-        columns = {
-            "count": count,
-            "per_million": count * 1e6 / words,
-            "documents": documents,
-            "surprisal": 0.0 - np.log2(rate),
-            "dispersion": np.maximum(rich_count / count - rich_words / words, 0),
-        }
-    return {name: pl.Series(values, nan_to_null=True) for name, values in columns.items()}
+def _words(view: View, filters: TermFilter) -> _Blocks:
+    sums = word_dispersion(view.contents, view.lexicon, view.runner)
+    total, step = sums["count"].sum(), view.runner.budget.rows(400)
+    for start in range(0, sums.height - 1, step):  # The last row is for `Lexicon.other`.
+        columns = [column.to_numpy() for column in sums[start : min(start + step, sums.height - 1)]]
+        counts, documents = columns[:2]
+        chosen = np.flatnonzero(counts >= filters.min_count)
+        passes, left = filters.passing(chosen[:, None] + start, documents[chosen])
+        left += TermsLeft(int(np.count_nonzero(counts)), len(chosen))
+        chosen = chosen[passes]
+        count, holders, rich_count, rich_words = (values[chosen] for values in columns)
+        rates = rate_columns(count, holders, rich_count, rich_words, total, total)
+        yield pl.DataFrame(word_columns(chosen[:, None] + start) | rates), left
 
 
-def _words(view: View, filters: TermFilter) -> Iterator[pl.DataFrame]:
-    sums = [
-        column.to_numpy() for column in word_dispersion(view.contents, view.lexicon, view.runner)
-    ]
-    counts, documents = sums[:2]
-    chosen = np.flatnonzero(counts[:-1] >= filters.min_count)
-    passes, left = filters.passing(chosen[:, None], documents[chosen])
-    view.explain_no_rows(
-        left + TermsLeft(int(np.count_nonzero(counts)), len(chosen)), filters, "word"
-    )
-    total, chosen = counts.sum(), chosen[passes]
-    for part in np.array_split(chosen, len(chosen) // view.runner.budget.rows(100) + 1):
-        count, holders, rich_count, rich_words = (values[part] for values in sums)
-        columns = _columns(count, holders, rich_count, rich_words, total, total)
-        yield pl.DataFrame(word_columns(part[:, None]) | columns)
-
-
-@dataclass(frozen=True)
-class _Documents:
-    """The group and the words of each document, and the slots and the words of each group."""
-
-    groups: Stored
-    words: Stored
-    group_slots: Counts
-    group_words: Counts
-
-    @classmethod
-    def of(cls, view: View, groups: Groups | None, slots: Counts, words: Counts) -> "_Documents":
-        numbers = np.zeros(len(words), np.int32) if groups is None else groups.of_document
-        totals = (sum_by(numbers, sizes, len(groups or "1")) for sizes in (slots, words))
-        return cls(view.runner.share(numbers), view.runner.share(words), *totals)
-
-    def rows(
-        self, postings: Postings, zeros: bool = False
-    ) -> tuple[NDArray[np.intp], pl.DataFrame]:
-        """A row for each term in each group where it occurs, and which term each is for."""
-        terms, width = len(postings.lengths), len(self.group_words)
-        cells = np.repeat(np.arange(terms) * width, postings.lengths)
-        if width > 1:
-            cells += self.groups.load()[postings.documents]
-        if zeros or width == 1:
-            listed, row = np.arange(terms * width), cells
-        else:
-            listed, row = np.unique(cells, return_inverse=True)
-        term, group = np.divmod(listed, width)
-        count = sum_by(row, postings.counts, len(listed))
-        lengths = self.words.load()[postings.documents]
-        rich = postings.counts > lengths * (count / np.maximum(self.group_words[group], 1))[row]
-        columns = _columns(
-            count,
-            np.bincount(row, minlength=len(listed)),
-            sum_by(row, postings.counts * rich, len(listed)),
-            sum_by(row, lengths * rich, len(listed)),
-            self.group_slots[group],
-            self.group_words[group],
-        )
-        return term, pl.DataFrame({"_group": group} | columns)
-
-
-def _terms(
-    view: View, groups: Groups | None, slots: NGrams, filters: TermFilter
-) -> Iterator[pl.DataFrame]:
-    counted = view.tally(slots, by_document=True)
-    words = counted.sizes if slots.size == 1 else view.document_sizes()
-    documents = _Documents.of(view, groups, counted.sizes, words)
-    left = TermsLeft()
-    for frame, part in counted.merge(partial(_listed, filters, documents)):
-        left += part
-        yield frame
-    view.explain_no_rows(left, filters, "term")
+def _terms(view: View, design: Design, slots: NGrams) -> _Blocks:
+    of_types = design.forms and view.lexicon.stems is None
+    if of_types:
+        counts = tally_of_types(view.contents, view.lexicon, view.runner, slots.size)
+    else:
+        counts = view.tally(slots, by_document=True)
+    words = counts.sizes if slots.size == 1 else view.document_sizes()
+    rates = Rates.of(view, design.groups, counts.sizes, words, design.clusters)
+    return counts.merge(partial(_listed, design.filters, rates, design.forms, of_types))
 
 
 def _listed(
-    filters: TermFilter, documents: _Documents, terms: Terms
+    filters: TermFilter, rates: Rates, forms: bool, of_types: bool, terms: Terms
 ) -> tuple[pl.DataFrame, TermsLeft]:
-    chosen, left = filters.listed(terms)
-    term, frame = documents.rows(terms.postings(chosen))
-    return frame.with_columns(**word_columns(terms.shown(chosen)[term])), left
-
-
-def _texts(view: View, terms: str | Sequence[str]) -> list[str]:
-    texts = [
-        text.strip()
-        for item in as_list(terms)
-        for text in ([item] if view.lexicon.find(item) is not None else item.split(","))
-        if text.strip()
-    ]
-    if not texts:
-        raise OptionError('--terms is empty. Give words or phrases, such as "war,peace".')
-    return list(dict.fromkeys(texts))
-
-
-def _follow(
-    view: View, groups: Groups | None, texts: list[str], size: int, min_count: int
-) -> pl.DataFrame:
-    """A row for each query in each group. One that occurs nowhere is listed unless filtered out."""
-    filters, frames, dropped = view.filters(min_count), [], []
-    stopwords = set(view.lexicon.fold(view.listing.stopwords or ()).str.to_lowercase())
-    for text in texts:
-        words = view.lexicon.fold(text.split()).str.to_lowercase()
-        length = 1 if "|" in words else min(len(words), SIZE)
-        if size not in (1, length):
-            raise OptionError(
-                f"--terms follows {text!r} whatever its size, and --size is {size}. Drop one."
-            )
-        postings = view.postings(view.pattern(text, tagged=True))
-        documents = _Documents.of(view, groups, view.document_sizes(length), view.document_sizes())
-        _, frame = documents.rows(postings, zeros=True)
-        frame = frame.select(pl.lit(text).alias("term"), *_group_column(frame, groups), PUBLIC)
-        rare = max(postings.counts.sum(), 1) < filters.min_count
-        narrow = max(len(postings.documents), 1) < filters.min_documents
-        if rare or narrow or not stopwords.isdisjoint((words[0], words[-1])):
-            dropped.append(repr(text))
-            frame = frame.clear()
-        frames.append(frame)
-    if dropped:
-        note(f"--min-count, --min-documents or --stopwords left out {listing(dropped)}.")
-    return pl.concat(frames)
+    chosen, left = filters.frequent(terms)
+    shown = terms.words(chosen) if of_types else terms.shown(chosen)
+    documents = terms.postings(chosen).lengths if filters.min_documents > 1 else None
+    passes, after = filters.passing(shown, documents)
+    chosen, shown = chosen[passes], shown[passes]
+    term, frame = rates.rows(terms.postings(chosen))
+    frame = frame.with_columns(**word_columns(shown[term]))
+    if forms:
+        found = form_counts(terms, chosen, rates.groups).group_by("_term", "_group").agg(FORMS)
+        frame = frame.with_columns(_term=term).join(found, ["_term", "_group"]).drop("_term")
+    return frame, left + after

@@ -1,0 +1,111 @@
+"""What is left out of the counts while a document is scored: itself, or its whole unit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexbits._kernels import kernel
+from lexbits._ranges import expand, offsets_of
+from lexbits.analysis.documents.vectors import Vectors
+from lexbits.analysis.view import View
+from lexbits.counting.slots import Counts
+from lexbits.counting.word_tables import WordTable
+from lexbits.runtime.store import Stored
+
+
+@dataclass(frozen=True)
+class Shares:
+    """For each of some things, counts by group. The group is -1 for documents that have none."""
+
+    offsets: Counts
+    groups: NDArray[np.int32]
+    counts: Counts
+
+    @property
+    def totals(self) -> Counts:
+        """The sum for each thing."""
+        if len(self.counts) == len(self.offsets) - 1:  # Each has at least one count.
+            return self.counts
+        return np.add.reduceat(self.counts, self.offsets[:-1])
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """The words that are left out for each document, and the occurrences for each posting."""
+
+    words: Shares
+    occurrences: Shares
+
+    @classmethod
+    def alone(cls, vectors: Vectors, groups: NDArray[np.int32]) -> "HeldOut":
+        """Each document by itself, given its group."""
+        postings = np.arange(len(vectors.counts) + 1)
+        return cls(
+            Shares(np.arange(len(vectors) + 1), groups.copy(), vectors.lengths),
+            Shares(postings, np.repeat(groups, np.diff(vectors.offsets)), vectors.counts),
+        )
+
+
+@dataclass(frozen=True)
+class Units:
+    """The words of each unit. A column of the table is the part of a unit that is in one group."""
+
+    table: WordTable
+    of_document: Stored
+    columns: Stored
+    """Where each unit's columns start."""
+    groups: Stored
+    """The group of each column."""
+
+    @classmethod
+    def of(cls, view: View, units: NDArray[np.int32], groups: NDArray[np.int32]) -> "Units":
+        """Count the words, given each document's unit and group."""
+        width, runner = int(groups.max()) + 2, view.runner
+        keys, columns = np.unique(units.astype(np.int64) * width + groups + 1, return_inverse=True)
+        table = WordTable.of(
+            view.contents, view.lexicon, runner, view.fitting(1), columns.astype(np.int32)
+        )
+        arrays = units, offsets_of(np.bincount(keys // width)), (keys % width - 1).astype(np.int32)
+        return cls(table, *map(runner.share, arrays))
+
+    def held_out(self, vectors: Vectors) -> HeldOut:
+        """The whole unit of each document."""
+        units = self.of_document.load()[vectors.first :][: len(vectors)]
+        edges, groups = self.columns.load(), self.groups.load()
+        firsts, widths = edges[units], edges[units + 1] - edges[units]
+        columns = expand(firsts, widths)
+        rows, cells = self.table.load(vectors.words)
+        starts, lengths = _among(vectors.offsets, vectors.places, rows, cells, firsts, widths)
+        found = cells.take(expand(starts, lengths), axis=0)
+        return HeldOut(
+            Shares(offsets_of(widths), groups[columns], self.table.sizes.load()[columns]),
+            Shares(offsets_of(lengths), groups[found[:, 0]], found[:, 1].copy()),
+        )
+
+
+@kernel
+def _among(
+    offsets: Counts,
+    places: NDArray[np.uint32],
+    rows: Counts,
+    cells: Counts,
+    firsts: Counts,
+    widths: Counts,
+) -> Counts:
+    """For each posting, where its word's cells in its unit's columns start, and how many."""
+    found = np.empty((2, len(places)), np.int64)
+    for document in range(len(firsts)):
+        for posting in range(offsets[document], offsets[document + 1]):
+            low, end = rows[places[posting], 0], rows[places[posting], 1]
+            high = end
+            while low < high:
+                middle = (low + high) >> 1
+                if cells[middle, 0] < firsts[document]:
+                    low = middle + 1
+                else:
+                    high = middle
+            while high < end and cells[high, 0] < firsts[document] + widths[document]:
+                high += 1
+            found[0, posting], found[1, posting] = low, high - low
+    return found

@@ -1,0 +1,108 @@
+"""`--terms`: chosen queries, followed through every group."""
+
+import re
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+
+import polars as pl
+
+from lexbits._errors import OptionError, listing
+from lexbits._limits import SIZE
+from lexbits._notes import note
+from lexbits._options import as_list, note_unused
+from lexbits.analysis.frequency.clusters import Clusters
+from lexbits.analysis.frequency.forms import of_hits, spelt
+from lexbits.analysis.frequency.rates import Rates, Thresholds, group_column
+from lexbits.analysis.scoring import PUBLIC
+from lexbits.analysis.view import View
+from lexbits.corpus.documents.groups import Groups
+from lexbits.counting.filters import TermFilter
+from lexbits.counting.terms import Postings
+from lexbits.search.hits import SHARE_OF_MEMORY
+from lexbits.search.pattern import Pattern, phrase_length
+
+_PIECE = re.compile(r"(?:\\.?|[^\\,])+", re.DOTALL)
+_ESCAPE = re.compile(r"\\(,)|(\\.)", re.DOTALL)
+_MOST_EXPLAINED = 5
+
+
+@dataclass(frozen=True)
+class Design:
+    """What a frequency list holds beside its terms."""
+
+    groups: Groups | None
+    filters: TermFilter
+    thresholds: Thresholds
+    clusters: Clusters | None
+    forms: bool
+
+
+def follow(view: View, design: Design, terms: str | Sequence[str], size: int) -> pl.DataFrame:
+    """A row for each query in each group. One that occurs nowhere is listed unless filtered out."""
+    filters, frames, dropped, absent = design.filters, [], [], []
+    stopwords = set(view.lexicon.fold(view.listing.stopwords or ()).str.to_lowercase())
+    if view.cql:
+        note_unused("on queries in CQL", stopwords=bool(stopwords))
+    for text in _texts(view, terms):
+        pattern = view.pattern(text, tagged=True)
+        words = view.lexicon.fold(text.split()).str.to_lowercase()
+        length = phrase_length(pattern.node) if view.cql else len(words) * ("|" not in words)
+        length = min(length or 1, SIZE)
+        if size not in (1, length):
+            raise OptionError(
+                f"--terms follows {text!r} whatever its size, and --size is {size}. Drop one."
+            )
+        frame = _rows(view, design, pattern, length).select(pl.lit(text).alias("term"), PUBLIC)
+        count, documents = frame.select("count", "documents").sum().row(0)
+        stopped = not view.cql and not stopwords.isdisjoint((words[0], words[-1]))
+        if (
+            stopped
+            or max(count, 1) < filters.min_count
+            or max(documents, 1) < filters.min_documents
+        ):
+            dropped.append(repr(text))
+            frame = frame.clear()
+        elif not count:
+            absent.append(text)
+        frames.append(frame)
+    if dropped:
+        note(f"--min-count, --min-documents or --stopwords left out {listing(dropped)}.")
+    for text in absent[:_MOST_EXPLAINED]:
+        note(view.absent(text))
+    if more := absent[_MOST_EXPLAINED:]:
+        note(f"Nor do {listing(map(repr, more), _MOST_EXPLAINED)}.")
+    rows = pl.concat(frames)
+    passed = design.thresholds.passing(rows)
+    if passed.height < rows.height:
+        note(f"{design.thresholds} left out {rows.height - passed.height:,} of the rows.")
+    return passed
+
+
+def _rows(view: View, design: Design, pattern: Pattern, length: int) -> pl.DataFrame:
+    sizes = view.document_sizes(length), view.document_sizes()
+    rates = Rates.of(view, design.groups, *sizes, design.clusters)
+    with closing(view.runner.store(SHARE_OF_MEMORY)) as store:
+        hits = view.hits(pattern, store)
+        _, frame = rates.rows(Postings.of_one(*hits.by_document(view.runner)), zeros=True)
+        if design.forms:
+            forms = of_hits(view, hits, rates.groups)
+            frame = frame.join(forms, "_group", "left", maintain_order="left")
+            frame = frame.with_columns(spelt(view, frame["_forms"], 0))
+    return frame.select(*group_column(frame, design.groups), PUBLIC)
+
+
+def _texts(view: View, terms: str | Sequence[str]) -> list[str]:
+    """A comma parts queries, but not in CQL, in a word of the corpus, or after a backslash."""
+    items = as_list(terms) if isinstance(terms, str) or hasattr(terms, "__iter__") else [terms]
+    if not all(isinstance(item, str) for item in items):
+        raise OptionError(f"--terms takes a string or a list of strings, not {terms!r}.")
+    texts = []
+    for item in items:
+        if view.cql or view.lexicon.find(item) is not None:
+            texts.append(item)
+        else:
+            texts += [_ESCAPE.sub(r"\1\2", piece) for piece in _PIECE.findall(item)]
+    if not (texts := [text.strip() for text in texts if text.strip()]):
+        raise OptionError('--terms is empty. Give words or phrases, such as "war,peace".')
+    return list(dict.fromkeys(texts))
