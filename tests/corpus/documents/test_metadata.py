@@ -46,3 +46,46 @@ def test_doubt_is_an_error(folder):
     (folder / "b/one.txt").write_text("again")
     with pytest.raises(lb.InputError, match="could mean any of"):
         lb.read(folder, metadata=pl.DataFrame({"file": ["one"], "n": [1]}))
+
+
+@pytest.fixture
+def sitting(tmp_path):
+    turns = (f"# newdoc id = day1.u{n}\n1\tword{n}" + "\t_" * 8 + "\n\n" for n in (1, 2))
+    (tmp_path / "day1.conllu").write_text("".join(turns))
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    ("table", "parties"),
+    [
+        ({"Text_ID": ["day1"] * 2, "ID": ["day1.u2", "day1.u1"], "party": ["B", "R"]}, ["R", "B"]),
+        ({"Text_ID": ["day1"], "ID": ["day1.u1"], "party": ["R"]}, ["R", None]),
+        ({"name": ["day1.conllu"], "turn": ["day1.u2"], "party": ["B"]}, [None, "B"]),
+        ({"Text_ID": ["day1"], "party": ["R"]}, ["R", "R"]),
+    ],
+)
+def test_ids_of_documents_come_before_names_of_files(sitting, table, parties):
+    assert lb.read(sitting, metadata=pl.DataFrame(table)).documents["party"].to_list() == parties
+
+
+@pytest.mark.parametrize("name", ["id", "Doc_ID", "tweet_id", "speaker"])
+def test_a_column_that_both_sides_have_is_not_taken_for_row_numbers(name, caplog):
+    texts = pl.DataFrame({"text": ["a", "b", "c", "d"], name: [3, 4, 5, 3]})
+    table = pl.DataFrame({name: [1, 2, 3, 4], "party": list("wxyz")})
+    assert lb.read(texts, metadata=table).documents["party"].to_list() == ["y", "z", None, "y"]
+    assert f"joined by its column {name} to the documents' {name}" in caplog.text
+
+
+def test_a_table_in_another_encoding(folder, tmp_path_factory):
+    table = tmp_path_factory.mktemp("tables") / "about.csv"
+    table.write_bytes("name,town\none,Zürich\n".encode("cp1252"))
+    with pytest.raises(lb.InputError, match=r"about\.csv is not UTF-8 text\. Save it as CSV UTF-8"):
+        lb.read(folder, metadata=table, encoding="cp1252")
+
+
+def test_a_parliament(data):
+    rows = lb.frequencies(
+        data / "cases/parl", metadata=data / "cases/parl_meta.tsv", by="Speaker_party"
+    )
+    expected = {"taxes": "Red", "rise": "Red", "wages": "Blue", "fall": "Blue"}
+    assert dict(rows["term", "group"].rows()) == expected

@@ -20,6 +20,10 @@ _CLOCK = (
     rf"(?: ?(?<zone>{'|'.join(sorted(_ZONES, key=len, reverse=True))}))?"
     r"(?: ?(?<sign>[+-])(?<hours>[0-9]{1,2}?):?(?<minutes>[0-9]{2})?(?: \(.*\)|\[.*\])?(?: |$))?"
 )
+_STAMP = (
+    r"^[12][0-9]{3}-[0-9]{2}-[0-9]{2}[T ][0-9]{2}:[0-9]{2}:[0-9]{2}"
+    r"(?:\.[0-9]+)?(?:Z|[+-][0-9]{2}:?[0-9]{2})?$"
+)
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 _FILLERS = "t at st nd rd th of the de del er г tues thur thurs 年 月 日 년 월 일".split()  # noqa: SIM905
 # A shape, its format once the first month or day is added, and the time that it spans.
@@ -46,7 +50,7 @@ _ORDERS = {
     "year first": (("YY YY YY", "%y %m %d"),),
 }
 _SPANS = pl.Enum(["1us", "1s", "1m", "1d", "1w", "1mo", "1q", "1y"])
-_SCHEMA = pl.Schema({"start": pl.Datetime("us"), "span": _SPANS, "offset": pl.Int32})
+_SCHEMA = pl.Schema({"start": pl.Datetime("us"), "span": _SPANS, "offset": pl.Int32()})
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,7 @@ def read_dates(
     labels: pl.Series, language: str, spelling: str | None = None, order: str | None = None
 ) -> Dates:
     """A column's dates, in a format that was given, or under the one order that fits them all."""
-    given = in_format(labels, spelling) if spelling else no_dates(len(labels))
+    given = in_format(labels, spelling) if spelling else _stamps(labels)
     rest = given["start"].is_null() & labels.str.contains(r"\d{4}|\d\D+\d.*\d|\d\D{3,}\d\d")
     if not rest.any():
         return Dates(given, _order_of(spelling), _centuries(labels, given, spelling))
@@ -132,6 +136,25 @@ def in_format(labels: pl.Series, spelling: str) -> pl.DataFrame:
     # To Polars, 99 is a year of four digits too, and a date with no year is in the first.
     start = pl.select(pl.when(begins.dt.year().is_between(100, 9999)).then(begins)).to_series()
     return start.to_frame("start").with_columns(span=pl.lit(span, _SPANS), offset=offset)
+
+
+def _stamps(labels: pl.Series) -> pl.DataFrame:
+    """A quick way for the commonest time stamps, which are often all different."""
+    stamped = labels.str.contains(_STAMP)
+    if not stamped.any():
+        return no_dates(len(labels))
+    stamps = labels.set(~stamped, None)
+    start = pl.col("stamp").str.head(19).str.to_datetime
+    tails = stamps.str.slice(19)
+    distinct = tails.unique().drop_nulls()
+    clocks = _clocks("0:00:00" + distinct.str.to_lowercase()).with_columns(tail=distinct)
+    table = pl.DataFrame({"stamp": stamps, "tail": tails})
+    spelling = f"%Y-%m-%d{stamps.drop_nulls()[0][10]}%H:%M:%S"
+    return table.join(clocks, "tail", "left", maintain_order="left").select(
+        start(spelling, time_unit="us", strict=False, cache=False).alias("start") + pl.col("time"),
+        "span",
+        "offset",
+    )
 
 
 def _tidy(labels: pl.Series) -> pl.Series:
@@ -249,7 +272,7 @@ def _centuries(days: pl.Series, table: pl.DataFrame, spelling: str | None) -> tu
     """A note, if some years have two digits."""
     short = table["start"].is_not_null()
     if not re.search("%[yD]", spelling or ""):
-        short &= ~days.str.contains(r"\d{4}")
+        short &= ~days.str.contains("[0-9]{4}")
     if not short.any():
         return ()
     day, start = min(zip(days.filter(short)[:1000], table["start"].filter(short), strict=False))

@@ -125,7 +125,7 @@ def _numbered(column: Column, bins: str | None) -> tuple[pl.Series, pl.Series, s
         note(
             f"The cells of {column.name} hold lists of labels, such as {example}, and each "
             "different cell is one group here. To take the labels singly, use keywords --each, "
-            f'or a condition such as "{column.name}={column.labels().first() or "LABEL"}".'
+            f'or a condition such as "{column.name}={next(iter(column.labels()), "LABEL")}".'
         )
     order = order_of(column.cells, column)
     order = order.filter(order.is_in(column.used.implode()))

@@ -1,6 +1,7 @@
 """`--metadata`: joining a table of attributes to the documents."""
 
-from dataclasses import replace
+import re
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -8,11 +9,34 @@ from lexbits._errors import InputError, listing
 from lexbits._notes import counted, note
 from lexbits._options import Source
 from lexbits.corpus.contents import Contents
+from lexbits.corpus.shard import Shard
 from lexbits.readers import match_column, read_table
 from lexbits.runtime.store import Store
 
 _EXTENSION = r"\.[a-z][a-z0-9]{0,6}(?:\.(?:gz|bz2|xz|zstd?))?$"
+_ID = re.compile(r"(?:(?:doc|document|text)[\s_-]*)?id", re.IGNORECASE)
 _NAMED = 3
+
+
+@dataclass(frozen=True)
+class _Match:
+    """The distinct ``names`` in a column of the corpus, and the ``keys`` in one of the table."""
+
+    names: pl.Series
+    keys: pl.Series
+    rows: pl.DataFrame
+    """The pairs of ``_name`` and ``_row`` that fit."""
+
+    def merit(self) -> tuple[int, bool, int, int, bool]:
+        """More keys used, without doubt, for smaller units, as they are spelt, by an id."""
+        keys = self.keys.gather(self.rows["_row"])
+        return (
+            keys.n_unique(),
+            not self.rows["_row"].is_duplicated().any(),
+            len(self.names),
+            int((keys == self.rows["_name"]).sum()),
+            self.names.name not in ("file", "doc"),
+        )
 
 
 def metadata_table(metadata: Source) -> pl.DataFrame:
@@ -20,17 +44,23 @@ def metadata_table(metadata: Source) -> pl.DataFrame:
     try:
         return read_table(metadata)
     except InputError as error:
-        cause, undecoded, _ = str(error).partition(" Name its encoding")
-        advice = " Save it as CSV UTF-8 or as .xlsx; --encoding is for the texts." * bool(undecoded)
-        raise InputError(f"--metadata: {cause}{advice}") from None
+        if isinstance(error.__context__, UnicodeError):
+            raise InputError(
+                f"--metadata: {metadata} is not UTF-8 text. Save it as CSV UTF-8 or as .xlsx; "
+                "--encoding is for the texts."
+            ) from None
+        raise InputError(f"--metadata: {error}") from None
 
 
 def with_metadata(contents: Contents, table: pl.DataFrame, store: Store) -> Contents:
     """The corpus with a table's other columns; one of its columns names files or documents."""
-    own, key, rows = _best_match(contents, table)
-    table = table.with_row_index("_row").unique(table.columns, keep="first", maintain_order=True)
-    rows = _one_to_one(rows.join(table, on="_row", how="semi"), table, key)
-    _tell(rows, _names(contents, own), table, key)
+    table = table.unique(keep="first", maintain_order=True)
+    match = _best_match(contents, table)
+    own, key, table = match.names.name, match.keys.name, table.with_row_index("_row")
+    rows = _one_to_one(match.rows, table, key)
+    if own != "file":
+        note(f"--metadata was joined by its column {key} to the documents' {own}.")
+    _tell(rows, match.names, table, key)
 
     columns = {
         n: f"{n}_metadata" if match_column(n, contents.columns) else n
@@ -39,74 +69,84 @@ def with_metadata(contents: Contents, table: pl.DataFrame, store: Store) -> Cont
     }
     if renamed := [new for old, new in columns.items() if old != new]:
         note(f"The corpus has such columns already, so --metadata gives {listing(renamed)}.")
-    labels = (
-        rows.join(table, on="_row").select(pl.col("_name").alias(own), *columns).rename(columns)
-    )
-    shards = []
-    for shard in contents.shards:
-        stored = shard.metadata.load()
-        if own in stored.columns:
-            stored = stored.join(labels, on=own, how="left", maintain_order="left")
+    labels = rows.join(table, on="_row").select("_name", *columns).rename(columns)
+    # One join for all the shards, since each would hash the whole table again.
+    keys = [_stored(shard, own) for shard in contents.shards]
+    places = pl.concat(keys).replace_strict(labels["_name"], range(len(labels)), default=None)
+    shards, done = [], 0
+    for shard, length in zip(contents.shards, map(len, keys), strict=True):
+        added = labels.drop("_name").gather(places[done : done + length])
+        stored = shard.metadata.load().with_columns(added)
         shards.append(replace(shard, metadata=store.keep_frame(stored)))
+        done += length
     return replace(
         contents,
         shards=tuple(shards),
-        columns=(*contents.columns, *columns.values()),
+        columns=tuple(dict.fromkeys((*contents.columns, *columns.values()))),
         owner=(contents.owner, store),
     )
 
 
-def _names(contents: Contents, column: str) -> pl.Series:
-    """The values of a column, as they were before any split."""
-    tables = (shard.metadata.load() for shard in contents.shards)
-    return (
-        pl.concat(t[column].unique() for t in tables if column in t.columns)
-        .unique()
-        .drop_nulls()
-        .sort()
-    )
+def _stored(shard: Shard, column: str) -> pl.Series:
+    """The cells of a column, as they were before any split or filter."""
+    table = shard.metadata.load()
+    blank = pl.repeat(None, table.height, dtype=pl.String, eager=True)
+    return table.get_column(column, default=blank).alias(column)
 
 
-def _best_match(contents: Contents, table: pl.DataFrame) -> tuple[str, str, pl.DataFrame]:
-    """The corpus's column, the table's, and the pairs of ``_name`` and ``_row`` that they give."""
+def _best_match(contents: Contents, table: pl.DataFrame) -> _Match:
+    """The best fit to the files or ids; failing that, to a column that both sides have."""
     owns: list[str] = [name for name in ("file", "doc") if name in contents.columns]
-    owns += [name for name in contents.columns if name not in owns and name.lower() == "id"]
-    candidates = [
-        (own, key.name, _pairs(names, key))
-        for own, names in zip(owns, (_names(contents, own) for own in owns), strict=True)
-        for key in table
-        # Rows are numbered, and would match any column of small numbers by accident.
-        if not names.str.contains(r"^\d+$").all() or match_column(key.name, (own, "id"))
+    owns += [name for name in contents.columns if _ID.fullmatch(name)]
+    namesakes = {key: match_column(key, contents.columns) for key in table.columns}
+    names = {
+        own: pl.concat(_stored(shard, own) for shard in contents.shards).unique().drop_nulls()
+        for own in {*owns, *filter(None, namesakes.values())}
+    }
+    # Rows are numbered, and would match any column of small numbers by accident.
+    numbered = {own for own in owns if names[own].str.contains(r"^\d+$").all()}
+    ids = [
+        (own, key)
+        for own in owns
+        for key, namesake in namesakes.items()
+        if own not in numbered or namesake == own or (_ID.fullmatch(key) and not namesake)
     ]
-    best = max(
-        candidates,
-        key=lambda c: (c[2]["_name"].n_unique(), c[0] not in ("file", "doc")),
-        default=None,
+    shared = [(own, key) for key, own in namesakes.items() if own and own not in owns]
+    exact = [_Match(names[o], table[k], _equal(names[o], table[k])) for o, k in ids + shared]
+    matches = exact[: len(ids)]
+    if not any(match.merit()[0] == table.height for match in matches):
+        matches = [replace(match, rows=_with_paths(match)) for match in matches]
+    for candidates in (matches, exact[len(ids) :]):
+        if found := [match for match in candidates if match.rows.height]:
+            return max(found, key=_Match.merit)
+    examples = (f"{own} is such as {listing(names[own].sort().head(_NAMED))}" for own in owns)
+    raise InputError(
+        f"No column of the --metadata table ({listing(table.columns, 8)}) names the documents, "
+        f"whose {'; '.join(examples)}."
     )
-    if best is None or best[2].is_empty():
-        raise InputError(
-            f"No column of the --metadata table ({listing(table.columns, 8)}) names the documents, "
-            f"which are such as {listing(_names(contents, owns[0]).head(_NAMED))}."
-        )
-    return best
 
 
-def _pairs(names: pl.Series, keys: pl.Series) -> pl.DataFrame:
+def _equal(names: pl.Series, keys: pl.Series) -> pl.DataFrame:
+    return names.to_frame("_name").join(keys.to_frame("_name").with_row_index("_row"), "_name")
+
+
+def _with_paths(match: _Match) -> pl.DataFrame:
     """A key fits a file if either path ends with the other, with or without the extension."""
 
-    def tidy(paths: pl.Series) -> pl.Expr:
-        return pl.lit(paths).str.replace_all("\\", "/", literal=True).str.strip_prefix("./")
-
     def parted(frame: pl.DataFrame) -> pl.DataFrame:
-        path = pl.col("path").str.to_lowercase()
+        exact = pl.col("path").str.replace_all("\\", "/", literal=True).str.strip_prefix("./")
+        path = exact.str.to_lowercase()
         return frame.with_columns(
-            path="/" + path, exact="path", base=path.str.split("/").list.last()
+            path="/" + path, exact=exact, base=path.str.split("/").list.last()
         )
 
-    files = pl.select(_name=names, path=tidy(names))
+    rows = match.keys.to_frame("path").with_row_index("_row").join(match.rows, "_row", "anti")
+    files = match.names.to_frame("_name").join(match.rows, "_name", "anti")
+    if rows.is_empty() or files.is_empty():
+        return match.rows
+    files = files.with_columns(path="_name")
     bare = files.with_columns(pl.col("path").str.replace(f"(?i){_EXTENSION}", ""))
-    rows = parted(pl.select(path=tidy(keys)).with_row_index("_row"))
-    pairs = parted(pl.concat([files, bare])).join(rows, on="base")
+    pairs = parted(pl.concat([files, bare])).join(parted(rows), on="base")
     path, key = pl.col("path"), pl.col("path_right")
     closeness = 2 * key.str.len_chars().clip(0, path.str.len_chars()) + (
         pl.col("exact") == pl.col("exact_right")
@@ -116,19 +156,20 @@ def _pairs(names: pl.Series, keys: pl.Series) -> pl.DataFrame:
     )
     for side in ("_name", "_row"):
         pairs = pairs.filter(pl.col("closeness") == pl.col("closeness").max().over(side))
-    return pairs.select("_name", "_row").unique().sort("_name", "_row")
+    return pl.concat([match.rows, pairs.select("_name", "_row").unique()])
 
 
 def _one_to_one(rows: pl.DataFrame, table: pl.DataFrame, key: str) -> pl.DataFrame:
     if len(twice := rows.filter(pl.col("_name").is_duplicated())):
         raise InputError(
-            f"The --metadata table has rows that differ for {twice['_name'][0]}. Keep one."
+            f"The --metadata table has rows that differ for {twice['_name'].sort()[0]}, by its "
+            f"column {key}. Keep one, or add a column with the documents' ids."
         )
     if len(twice := rows.filter(pl.col("_row").is_duplicated())):
-        row = twice["_row"][0]
+        row = twice["_row"].min()
         raise InputError(
             f"In the --metadata table, {table.filter(_row=row)[key][0]!r} could mean any of "
-            f"{listing(twice.filter(_row=row)['_name'], _NAMED)}. Give its folder and "
+            f"{listing(twice.filter(_row=row)['_name'].sort(), _NAMED)}. Give its folder and "
             "extension too."
         )
     return rows
@@ -138,9 +179,11 @@ def _tell(rows: pl.DataFrame, names: pl.Series, table: pl.DataFrame, key: str) -
     if len(missing := names.filter(~names.is_in(rows["_name"].implode()))):
         note(
             f"--metadata has no row for {len(missing):,} of {len(names):,}: "
-            f"{listing(missing, _NAMED)}."
+            f"{listing(missing.sort(), _NAMED)}."
         )
-    if len(idle := table.join(rows, on="_row", how="anti")[key].fill_null("")):
+    if len(
+        idle := table.join(rows, on="_row", how="anti", maintain_order="left")[key].fill_null("")
+    ):
         note(
             f"No document fits {counted(len(idle), 'row')} of --metadata: {listing(idle, _NAMED)}."
         )

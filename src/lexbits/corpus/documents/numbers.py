@@ -31,7 +31,7 @@ def as_number(labels: pl.Expr) -> pl.Expr:
 def read_numbers(labels: pl.Series, mark: str | None = None) -> Numbers:
     """A column's numbers, under the one decimal mark that fits them all."""
     typed = _typed(labels)
-    if not typed.str.contains(r"[^0-9]").any():
+    if not typed.count() or not typed.str.contains(r"[^0-9]").any():
         return Numbers(typed.cast(pl.Float64), mark or ".")
     bare = _bare(typed)
     readings = {each: _parsed(bare, each) for each in _OTHER}

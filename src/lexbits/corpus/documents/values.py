@@ -113,7 +113,7 @@ def _filled(table: pl.DataFrame, other: pl.DataFrame) -> pl.DataFrame:
 
 def _packed(digits: pl.Series, spelling: str | None, language: str, dated: bool) -> Dates | None:
     """The dates of a column of numbers, if nearly all those that are no years are dates."""
-    least = max(_MOST * (digits.str.len_bytes() > 4).sum(), 1)
+    least = max(_MOST * int((digits.str.len_bytes() > 4).sum()), 1)
     if spelling and (digits.str.len_bytes() > 4).any():
         given = read_dates(digits.set(digits.str.len_bytes() <= 4, None), language, spelling)
         # Any price would pass for a Unix time, or for a date without its noughts.
