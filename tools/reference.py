@@ -20,7 +20,7 @@ from lexbits._options import (
 )
 from lexbits.cli.command import Parameter
 from lexbits.cli.commands import COMMANDS
-from lexbits.cli.options import SHARED
+from lexbits.cli.options import SHARED, shared_options
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -53,9 +53,11 @@ def commands() -> Iterator[str]:
         yield from _table(command.arguments, as_options=False)
         if command.options:
             yield from _table(command.options)
-        lacking = [name for name in SHARED if name not in command.shared]
-        few = len(command.shared) < len(lacking)
-        names = ", ".join(f"`{flag(name)}`" for name in (command.shared if few else lacking))
+        lacking = [name for name in SHARED if name not in shared_options(command)]
+        few = len(shared_options(command)) < len(lacking)
+        names = ", ".join(
+            f"`{flag(name)}`" for name in (shared_options(command) if few else lacking)
+        )
         some = f": {names}" if few else f": all but {names}" if names else ": all"
         yield f"[Shared options](#shared-options){some}.\n"
     yield "## Shared options\n"

@@ -9,10 +9,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexbits._notes import counted, note
+from lexbits.measures.pairs import Pairs
 from lexbits.measures.registry import Selected
 
 T = TypeVar("T")
 
+_SIGNATURE = ("count", "count1", "count2", "total")
 _ROWS_AT_ONCE = 1 << 16  # A measure's temporary arrays then stay in the cache.
 
 
@@ -39,6 +41,20 @@ class Scorer(Generic[T]):
         if missing := +self._undefined:
             rows = ", ".join(f"{name} in {counted(n, 'row')}" for name, n in missing.items())
             note(f"Undefined, and left empty: {rows}. {cause}")
+
+
+def scored_within(rows: pl.DataFrame, part: str, scorer: Scorer[Pairs]) -> pl.DataFrame:
+    """Rows of counts with ``expected`` and the measures. Each part is its own family of tests.
+
+    A column ``_node`` takes the place of ``count1`` in Dice's coefficient.
+    """
+    frames = []
+    for frame in rows.partition_by(part) or [rows]:
+        count, count1, count2, total = (frame[name].to_numpy() for name in _SIGNATURE)
+        node = frame.get_column("_node", default=frame["count1"]).to_numpy()
+        pairs = Pairs(count, count1, count2, total, frame.height, node)
+        frames.append(frame.hstack([pl.Series("expected", pairs.expected), *scorer.columns(pairs)]))
+    return pl.concat(frames)
 
 
 def in_slices(blocks: Iterable[NDArray[Any]]) -> Iterator[NDArray[Any]]:

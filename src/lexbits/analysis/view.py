@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from lexbits._calls import current_call
@@ -18,7 +19,7 @@ from lexbits._notes import counted, note
 from lexbits._options import ListingOptions, Source, build, check_names, whole_number
 from lexbits.analysis.result import Page
 from lexbits.corpus.contents import Contents
-from lexbits.corpus.documents.groups import Groups, grouped
+from lexbits.corpus.documents.groups import By, Groups, grouped
 from lexbits.corpus.lexicon import Lexicon, Matching
 from lexbits.corpus.stopwords import load_stopwords
 from lexbits.corpus.type_counts import type_counts
@@ -91,7 +92,7 @@ class View:
         key, lexicon = ("word counts", self.contents, self.matching), self.lexicon
         return self.runner.cache.get(key, lambda: lexicon.per_word(self.type_counts), _bytes)
 
-    def grouped(self, by: str | None) -> tuple["View", Groups | None]:
+    def grouped(self, by: By | None) -> tuple["View", Groups | None]:
         """The view of the documents that have a group, and their groups, if any are asked for."""
         if by is None:
             return self, None
@@ -144,6 +145,12 @@ class View:
         """The same view, with other options for matching."""
         return replace(self, matching=replace(self.matching, **changes))
 
+    def with_terms(self, terms: pl.Series) -> "View":
+        """A view for counting other things than words, which are numbered as these terms."""
+        view = replace(self)
+        vars(view)["lexicon"] = replace(self.lexicon, words=terms, stems=None, tags=())
+        return view
+
     def hits(self, pattern: Pattern, store: Store | None = None) -> Hits:
         """A pattern's hits."""
         return find(self.contents, pattern, self.runner, store)
@@ -159,6 +166,15 @@ class View:
         """Count the terms in some slots."""
         return tally(
             self.contents, self.lexicon, self.runner, *slots, by_document=by_document, places=places
+        )
+
+    def tally_plain(
+        self, slots: Slots, by_document: bool = False, places: tuple[int, ...] | None = None
+    ) -> Tally:
+        """Count slots whose numbers are not words before stemming, and are taken as they are."""
+        lexicon = replace(self.lexicon, stems=None)
+        return tally(
+            self.contents, lexicon, self.runner, slots, by_document=by_document, places=places
         )
 
     def fitting(self, size: int) -> Slots:

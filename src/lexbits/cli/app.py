@@ -18,7 +18,7 @@ from lexbits._notes import logger
 from lexbits._options import flag
 from lexbits.cli.command import Command, Parameter
 from lexbits.cli.commands import COMMANDS
-from lexbits.cli.options import SHARED
+from lexbits.cli.options import SHARED, shared_options
 
 _MISTAKE = 2
 
@@ -66,7 +66,7 @@ def _command(command: Command, in_full: bool) -> click.Command:
             given["source"] = paths[0] if len(paths) == 1 else [Path(path) for path in paths]
         _run(command, given)
 
-    options = (*command.options, *(SHARED[name] for name in command.shared))
+    options = (*command.options, *(SHARED[name] for name in shared_options(command)))
     arguments = (f"{argument.metavar}: {argument.help}" for argument in command.arguments)
     return click.Command(
         command.name,

@@ -42,7 +42,8 @@ class Table:
     """Chooses about so many rows from the whole result, if the first ones are not the ones."""
     lines: bool = False
     """Whether the rows are a concordance."""
-
+    sketch_of: str | None = None
+    """If the rows are a word sketch, of what."""
     plain: bool = False
     """Whether the result is plain text, unless a format is asked for."""
 

@@ -12,12 +12,14 @@ from typing import Any
 import polars as pl
 
 import lexbits
+from lexbits._errors import OptionError
 from lexbits._notes import note
 from lexbits._options import build
 from lexbits.analysis.result import Page, Result, answer
 from lexbits.cli.command import Command, Table
+from lexbits.corpus.relation_names import heading
 from lexbits.output.files import TEXT, choose_format, write, write_plain
-from lexbits.output.terminal import render_concordance, render_table
+from lexbits.output.terminal import render_concordance, render_sketch, render_table
 
 _ROWS_CHARTED = 200_000
 
@@ -31,6 +33,11 @@ def deliver(command: Command, given: dict[str, Any]) -> None:
     if format == "table" and page.top is None:
         page = replace(page, top=table.rows)
     hidden: list[str] = []
+    drawing: dict[str, Any] = {"kind": given.pop("plot_kind", None)}
+    if table.sketch_of is not None:
+        drawing["node"] = table.sketch_of
+    if drawing["kind"] is not None and picture is None:
+        raise OptionError("--plot-kind says which chart --plot FILE draws. Add it.")
     if picture is not None:
         from lexbits.output.charts.saving import check_picture
 
@@ -46,7 +53,9 @@ def deliver(command: Command, given: dict[str, Any]) -> None:
     with answer(getattr(lexbits, command.name), **given) as result:
         batches = result.batches
         if picture is not None:
-            batches = (batch.select(pl.exclude(hidden)) for batch in _drawn(picture, batches))
+            batches = (
+                batch.select(pl.exclude(hidden)) for batch in _drawn(picture, drawing, batches)
+            )
         if format == TEXT:
             write_plain(result.text or (), output)
         elif format == "table":
@@ -64,6 +73,10 @@ def _show(table: Table, rows: int | None, batches: Iterator[pl.DataFrame], total
     if table.lines:
         print(render_concordance(frame, total, width=width, colour=colour))
         return
+    if table.sketch_of is not None:
+        headings = [heading(relation, table.sketch_of) for relation in frame["relation"]]
+        print(render_sketch(frame, total, headings, width=width, colour=colour))
+        return
     columns = [name for name in frame.columns if name not in table.hidden]
     dim = None if table.dim is None else table.dim(frame)
     if dim:  # A note has said why there is no test, and its empty column would take up room.
@@ -79,7 +92,9 @@ def _at_least(rows: int | None, batches: Iterator[pl.DataFrame]) -> pl.DataFrame
     return frame
 
 
-def _drawn(picture: Path, batches: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+def _drawn(
+    picture: Path, drawing: dict[str, Any], batches: Iterator[pl.DataFrame]
+) -> Iterator[pl.DataFrame]:
     """Draw the first rows, and give back all of them."""
     from lexbits.output.charts.saving import save_picture
 
@@ -89,5 +104,5 @@ def _drawn(picture: Path, batches: Iterator[pl.DataFrame]) -> Iterator[pl.DataFr
     if frame.is_empty():
         note(f"There is nothing to draw, so {picture} is not written.")
     else:
-        save_picture(lexbits.plot(frame.head(_ROWS_CHARTED)), picture)
+        save_picture(lexbits.plot(frame.head(_ROWS_CHARTED), **drawing), picture)
     return chain([frame], batches)

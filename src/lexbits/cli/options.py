@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from lexbits.cli.command import Parameter
+from lexbits.cli.command import Command, Parameter
 
 SOURCE_HELP = "A file, folder, glob, archive or index; - for standard input; or sample:python."
 SOURCE = Parameter("source", SOURCE_HELP, list[str], "SOURCE")
@@ -90,6 +90,7 @@ SHARED = {
         Parameter("scratch", "The folder for temporary files.", Path, "DIR"),
         Parameter("quiet", "No notes and no progress.", bool),
         Parameter("plot", "Also draw a chart: .svg, .png, .pdf or .html.", Path, "FILE"),
+        Parameter("plot_kind", "Which of a result's charts to draw.", str, "NAME"),
         Parameter("top", "Only the first rows.", int, "N"),
         Parameter("offset", "Skip so many rows first.", int, "N", 0),
         Parameter("format", "table, csv, tsv or json.", str, "NAME"),
@@ -98,6 +99,11 @@ SHARED = {
         ),
     )
 }
+
+
+def shared_options(command: Command) -> tuple[str, ...]:
+    """The names of the shared options that a command takes."""
+    return (*command.shared, *["plot_kind"] * ("plot" in command.shared))
 
 
 def names_of(group: Any) -> tuple[str, ...]:

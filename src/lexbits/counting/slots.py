@@ -30,6 +30,11 @@ class Found:
     tallies: Counts
     """Two counts for each of those types; what they count is up to the kind of slot."""
 
+    @classmethod
+    def untallied(cls, rows: Rows, first_document: int) -> "Found":
+        """Slots of a kind that has no tallies."""
+        return cls(rows, first_document, np.empty(0, np.uint32), np.empty((2, 0), np.int64))
+
 
 Task = Callable[[], Found]
 """It can be sent to a worker."""

@@ -7,6 +7,7 @@ and cuts numbers short when a table is too wide.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import polars as pl
 from rich.cells import cell_len
@@ -17,12 +18,14 @@ from lexbits.output.cells import crop, pad, printable, wrap
 from lexbits.output.digits import format_floats
 from lexbits.output.text_formats import as_text
 
-__all__ = ["printable", "render_concordance", "render_table"]
+__all__ = ["printable", "render_concordance", "render_sketch", "render_table"]
 
 _DIM_MARK = "~"
 
 _GAP = "  "
-_BOLD, _FAINT, _HIGHLIGHT = "1", "2", "1;36"
+_BOLD, _FAINT, _HIGHLIGHT, _NEIGHBOUR = "1", "2", "1;36", "1;33"
+_NEAR = ("near_start", "near_stop")
+_MARKED = re.compile("⟦[^⟧]*⟧?")
 _LABELS = {"doc", "group", "group1", "group2", "year"}  # The year 2020 is not 2,020.
 _LEAST_TEXT = 20  # Columns are dropped before a table's text gets narrower than this.
 _LEAST_LABEL = 8
@@ -99,13 +102,13 @@ def render_concordance(
     ``position`` shows only on a wide screen, since the context is worth more to a reader.
     """
     parts = ("left", "match", "right")
-    hidden = parts if width >= _WIDTH_FOR_POSITION else (*parts, "position")
+    hidden = (*parts, *_NEAR) if width >= _WIDTH_FOR_POSITION else (*parts, *_NEAR, "position")
     wanted = [_column(column, label=True) for column in frame if column.name not in hidden]
     shown = _fit(wanted, min(width * 2 // 5, 20 * len(wanted)), _LEAST_LABEL)
     room = width - sum(column.width + len(_GAP) for column in shown)
     rows = [
         [printable(_LINE_BREAKS.sub(" ", text or "")) for text in row]
-        for row in frame.select(parts).iter_rows()
+        for row in map(_marked, frame.iter_rows(named=True))
     ]
     widest_match = max((cell_len(match) for _, match, _ in rows), default=0)
     widest_left = max((cell_len(left) for left, _, _ in rows), default=0)
@@ -122,7 +125,53 @@ def render_concordance(
         left = pad(crop(left, before, keep_end=True), before, right=True)
         match = crop(match, room - before)
         right = crop(right, room - before - cell_len(match))
+        if colour and _NEAR[0] in frame.columns:
+            left, right = (
+                _MARKED.sub(f"\x1b[{_NEIGHBOUR}m\\g<0>\x1b[0m", t) for t in (left, right)
+            )
         lines.append((labels + left + _styled(match, _HIGHLIGHT, colour) + right).rstrip(" "))
+    return "\n".join(lines + _footer(frame.height, total, wanted[len(shown) :], width, colour))
+
+
+def _marked(row: dict[str, Any]) -> list[str]:
+    """A line's three texts, with any second word that it is for in double brackets."""
+    texts = [row[name] or "" for name in ("left", "match", "right")]
+    if row.get(_NEAR[0]) is not None:
+        side = 0 if row[_NEAR[0]] < len(texts[0]) else 2
+        start, stop = (row[name] - sum(map(len, texts[:side])) for name in _NEAR)
+        if start >= 0:
+            text = texts[side]
+            texts[side] = f"{text[:start]}⟦{text[start:stop]}⟧{text[stop:]}"
+    return texts
+
+
+def render_sketch(
+    frame: pl.DataFrame,
+    total: int,
+    headings: Sequence[str],
+    *,
+    width: int = 80,
+    colour: bool = False,
+) -> str:
+    """A block of rows under a heading for each relation, with as much of each example as fits."""
+    hidden = ("relation", "count1", "count2", "total", "expected", "example")
+    wanted = [_column(column, label=False) for column in frame if column.name not in hidden]
+    shown = _fit(wanted, width, _LEAST_TEXT)
+    room = width - sum(column.width + len(_GAP) for column in shown) - len(_GAP)
+    header = _GAP + "".join(column.line(column.header) + _GAP for column in shown)
+    lines = [_styled(header + crop("example", room), _FAINT, colour)]
+    for row, (relation, pairs, term, example) in enumerate(
+        frame["relation", "count1", "term", "example"].rows()
+    ):
+        if not row or relation != frame["relation"][row - 1]:
+            title = printable(f"{headings[row]} ({relation}, {counted(pairs, 'time')})")
+            lines += [""] * bool(row) + [_styled(crop(title, width), _BOLD, colour)]
+        example = printable(example)
+        at = example.lower().find(term[: max(len(term) - 1, 3)]) - room // 2
+        if at > 0 and cell_len(example) > room:  # So that the word itself shows.
+            example = "…" + example[min(at, len(example) - room + 1) :]
+        cells = "".join(column.line(column.cells[row]) + _GAP for column in shown)
+        lines.append((_GAP + cells + crop(example, room)).rstrip(" "))
     return "\n".join(lines + _footer(frame.height, total, wanted[len(shown) :], width, colour))
 
 

@@ -14,7 +14,6 @@ from lexbits.corpus.relation_names import AS_UNIVERSAL
 from lexbits.corpus.vocabulary import Vocabulary
 from lexbits.runtime.cache import Cache
 
-_OTHER_NAMES = {"upos": "pos", "xpos": "tag", "deprel": "dep", "form": "word"}
 _SPECIAL = re.compile(r"[\\.^$*+?()\[\]{}|]")
 _PARTS = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\^?\w+:\]|[^\]\\])*\]", re.DOTALL)
 _IN_A_CLASS = re.compile(r"\\.|\[:\^?\w+:\]|[\[&~]", re.DOTALL)
@@ -80,16 +79,14 @@ class Attribute:
 
 
 def own_name(vocabulary: Vocabulary, name: str) -> str:
-    """The name under which a corpus keeps an attribute. One set of tags is both pos and tag."""
-    names = [each for each in vocabulary.attributes if not each.startswith("_")]
-    own = name if name in names else _OTHER_NAMES.get(name, name)
-    own = "pos" if own == "tag" and own not in names and not vocabulary.is_old else own
+    """The name under which a corpus keeps an attribute."""
+    own, names = vocabulary.resolve(name), vocabulary.layers
     if own in names:
         return own
     if vocabulary.is_old and names[1:]:
-        vocabulary.require(own, "The query")
+        vocabulary.require(own, "it")
     advice = " --tokenizer spacy:MODEL adds lemmas, tags and relations." * (not names[1:])
-    raise OptionError(f"Unknown attribute {name!r}. This corpus has: {listing(names)}.{advice}")
+    raise OptionError(f"unknown attribute {name!r}. This corpus has: {listing(names)}.{advice}")
 
 
 def why_no_type(attribute: Attribute, pattern: str, vocabulary: Vocabulary, cache: Cache) -> str:
@@ -121,13 +118,9 @@ def _bare(texts: pl.Series) -> pl.Series:
 
 def _as_in_perl(part: re.Match[str]) -> str:
     """An escape or a class, without the meanings that Rust's expressions add to Perl's."""
-    if part[0].startswith("["):
-        inside = (
-            _IN_A_CLASS.sub(
-                lambda s: "\\" + s[0] if len(s[0]) == 1 else _as_in_perl(s), part[0][1:]
-            )
-            if part.re is _PARTS
-            else part[0][1:]
-        )
-        return "[" + inside
-    return part[0][1] if part[0][1] in "<>" or not part[0].isascii() else part[0]
+    text = part[0]
+    if text.startswith("\\"):
+        return text[1] if text[1] in "<>" or not text.isascii() else text
+    if part.re is _PARTS:
+        return "[" + _IN_A_CLASS.sub(_as_in_perl, text[1:])
+    return "\\" + text if len(text) == 1 else text

@@ -21,7 +21,7 @@ from lexbits.search.words import checked_pieces
 
 Types = NDArray[np.bool_]
 Ways = list[tuple[Types, Types | None]]
-"""A condition as alternatives: the types that a token may have, and those of its head if it matters."""
+"""A condition as alternatives: the types that a token may have, and maybe those of its head."""
 
 _HEAD = "head."
 _MOST_WAYS = 16

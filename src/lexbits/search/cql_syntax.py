@@ -69,7 +69,7 @@ def parse_syntax(query: str) -> "Tree[Any]":
         tree = _parser().parse(query)
     except UnexpectedInput as error:
         raise _explained(query, error) from None
-    level = [tree]
+    level: list[Any] = [tree]
     for _ in range(3 * QUERY_NESTING):  # A pair of brackets is up to three levels of the tree.
         level = [child for node in level for child in node.children if hasattr(child, "children")]
     if level:

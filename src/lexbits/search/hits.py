@@ -109,6 +109,12 @@ class Hits:
     def _offsets(self) -> Positions:
         return offsets_of(np.array([len(run) for run in self.runs]))
 
+    @lazy
+    def usual_length(self) -> int:
+        """About how many tokens a hit has, and at least 1: the mean of some, rounded up."""
+        samples = [run.rows.load()[:: len(run) // 256 + 1, :2] for run in self.runs if run]
+        return int(np.diff(np.concatenate(samples)).mean()) + 1 if samples else 1
+
     def pieces(self, most: int) -> list[Run]:
         """Tasks of at most so many hits, in the order of the corpus; at least one."""
         return [piece for run in self.runs if run for piece in run.pieces(most)] or [self.runs[0]]

@@ -108,11 +108,21 @@ def targets(node: Node) -> list[Token]:
     return [each for each in waiting if isinstance(each, Token) and each.is_target]
 
 
+def place_of_target(node: Node) -> int:
+    """How many tokens stand before the target, which must be so in every match."""
+    parts = [
+        p for p in (node.parts if isinstance(node, Series) else [node]) if not isinstance(p, Edge)
+    ]
+    if not all(isinstance(part, Token) for part in parts):
+        raise OptionError("--pos with a slot needs a query of one length. In CQL, test pos there.")
+    return next(at for at, part in enumerate(parts) if targets(part))
+
+
 def with_slot(node: Node, slot: int) -> Node:
     """A node with its part of some number, counted from 1, as the target."""
     if isinstance(node, Choice):
         return Choice(tuple(with_slot(part, slot) for part in node.parts))
-    parts = list(node.parts) if isinstance(node, Series) else [node]
+    parts: list[Node] = list(node.parts) if isinstance(node, Series) else [node]
     places = [at for at, part in enumerate(parts) if not isinstance(part, Edge)]
     if slot > len(places):
         raise OptionError(

@@ -48,6 +48,17 @@ class ByDocument:
         return self.ranks.load()[matches.documents(matches.starts)].astype(np.uint32)[None]
 
 
+@dataclass(frozen=True)
+class InTurn:
+    """The keys of several kinds, the first kind weighing most."""
+
+    kinds: Sequence[Callable[[Matches], Keys]]
+
+    def __call__(self, matches: Matches) -> Keys:
+        keys = [kind(matches) for kind in self.kinds]
+        return keys[0] if len(keys) == 1 else np.concatenate(keys)
+
+
 def sort_hits(hits: Hits, keys: Callable[[Matches], Keys], runner: Runner, store: Store) -> Hits:
     """The hits in the order of their keys, and where those tie, of the corpus."""
     parts = runner.map(partial(_keys_of, keys), hits.pieces(runner.budget.rows(100)), "Sorting")

@@ -209,7 +209,7 @@ class _Compiler:
         """Some types, and those whose value is a set such as ``a|b`` that holds a text."""
         lexicon, layer = self.lexicon, self.lexicon.matching.layer
         sets = lexicon.words.str.contains(rf"(?:^|\|){pl.escape_regex(self.folded(text))}(?:\||$)")
-        fits = fits | np.append(sets.to_numpy(), [False, False])[lexicon.forms]
+        fits |= np.append(sets.to_numpy(), [False, False])[lexicon.forms]
         if not fits.any():
             written = lexicon.vocabulary.table["form"].str.to_lowercase() == text.lower()
             words = np.unique(lexicon.forms[written.to_numpy() & (lexicon.forms >= 0)])

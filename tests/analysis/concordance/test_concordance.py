@@ -4,6 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexbits as lb
+from lexbits.analysis.concordance.passage import passage
+from tests.treebanks import conllu
 
 TEXTS = ["Strong tea, please. A stronger  coffee\nthen?", "Black tea; strong | weak."]
 
@@ -95,3 +97,63 @@ def test_no_match_crosses_a_sentence_end(query):
 def test_a_closing_quote_belongs_to_its_sentence():
     assert matches('go ? ! "', ['"Go?!" "No."']) == ['Go?!"']
     assert matches('" "', ['"Go?!" "No."']) == []
+
+
+def test_an_escaped_star_is_a_star():
+    assert matches(r"Lehrer\*innen", ["Lehrer*innen, Lehrerinnen"]) == ["Lehrer*innen"]
+    assert matches(r"a\|b", ["a|b a b"]) == ["a|b"]
+
+
+def test_a_form_with_spaces_and_a_set_of_lemmas(tmp_path):
+    path = tmp_path / "a.conllu"
+    path.write_text(conllu(["Học_sinh/x|y/NOUN đọc/y/VERB"]).replace("c_s", "c s"), "utf-8")
+    assert matches("học sinh đọc", path) == ["Học sinh đọc"]
+    assert matches("y", path, layer="lemma") == ["Học sinh", "đọc"]
+    assert lb.concordance(path, "* *", tags=True)["tags"].to_list() == ["NOUN VERB"]
+
+
+@pytest.mark.parametrize(
+    ("language", "expected"),
+    [("fr", "ägg arbre été fruit zèbre"), ("sv", "arbre été fruit zèbre ägg")],
+)
+@pytest.mark.parametrize("others", [0, 200])
+def test_words_sort_in_their_languages_order(language, expected, others):
+    texts = [
+        "un zèbre. un été. un ägg. un arbre. un fruit.",
+        " ".join(f"w{n}" for n in range(others)),
+    ]
+    found = lb.concordance(texts, "un", sort="right", language=language, context=1)
+    assert "".join(found["right"]).split() == expected.split()
+
+
+def test_sorting_by_positions():
+    table = pl.DataFrame({"text": ["b x a c", "a x a c", "c x a b", "z x 0 z"], "n": [1, 2, 1, 2]})
+    assert "".join(lb.concordance(table, "x", sort="R1,R2,L1")["doc"]) == "4321"
+    assert "".join(lb.concordance(table, "x", sort=["n", "l1"])["doc"]) == "1324"
+
+
+def test_a_sentence_as_context():
+    found = lb.concordance(['First. "Is it tea, then?" Last.'], "tea", context="sentence")
+    assert found.row(0)[2:] == ('"Is it ', "tea", ', then?"')
+
+
+def test_lines_without_a_word():
+    texts = ["green tea", "tea is green", "green. tea", "green a b tea", "tea"]
+    assert lb.concordance(texts, "tea", not_near="green", left=2)["doc"].to_list() == list("345")
+
+
+def test_the_best_examples_come_first():
+    good = "The people of the town drink tea in the morning before work."
+    other = "Many of the people in the town sell tea to the people at work."
+    texts = ["tea 12/4 (see xq7)", "Tea.", good.replace("The people", "They"), good, good, other]
+    found = lb.concordance(
+        [*texts, "The people of the town work in the morning. " * 9], "tea", sort="example"
+    )
+    assert found["doc"].to_list()[:2] == ["4", "6"]
+    assert set(found["doc"][-2:]) == {"3", "5"}
+    assert "".join(found.row(0)[2:]) == good
+
+
+def test_a_passage_keeps_its_breaks():
+    found = passage(["x", "One two.\n\nThree\nfour five"], "2", 3, context=2)
+    assert found["left", "match", "right"].row(0) == ("two.\n\n", "Three", "\nfour five")

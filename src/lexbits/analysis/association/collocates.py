@@ -1,20 +1,38 @@
 """What company does one word keep?"""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Unpack
 
 import numpy as np
 import polars as pl
 
+from lexbits._errors import OptionError
 from lexbits._options import ListingOptions, Source
 from lexbits.analysis.ranking import ranked
 from lexbits.analysis.result import Result, analysis
-from lexbits.analysis.scoring import PUBLIC, Scorer, in_slices, word_columns, word_order
+from lexbits.analysis.scoring import (
+    PUBLIC,
+    Scorer,
+    in_slices,
+    scored_within,
+    word_columns,
+    word_order,
+)
 from lexbits.analysis.view import View, open_view
+from lexbits.corpus.bitsets import to_bits
+from lexbits.corpus.documents.groups import By, Groups
+from lexbits.counting.by_group import words_by_group
+from lexbits.counting.filters import TermFilter, TermsLeft
+from lexbits.counting.group_counts import cells_of
+from lexbits.counting.grouping import sum_by
 from lexbits.counting.marginals import Signatures, signatures
+from lexbits.counting.terms import Terms
 from lexbits.counting.windows import Windows
 from lexbits.measures.association import ASSOCIATION
 from lexbits.measures.pairs import Pairs
+from lexbits.runtime.store import Stored
+from lexbits.search.pattern import Pattern, Token
 
 
 @analysis
@@ -27,6 +45,9 @@ def collocates(
     measure: str | Sequence[str] = ("llr", "pmi", "log_dice"),
     min_count: int = 5,
     positions: bool = False,
+    cql: bool = False,
+    by: By | None = None,
+    node_pos: str | None = None,
     **options: Unpack[ListingOptions],
 ) -> Result:
     """The words around a word or phrase, strongest first by the first measure.
@@ -41,20 +62,29 @@ def collocates(
         measure: The measures, a column each.
         min_count: List only words that occur at least this often in the windows.
         positions: Add the columns ``left5`` to ``right5``, which share out ``count`` by distance.
+        cql: Read the node as CQL.
+        by: Give a list for each group of this column, or of its bins, as if it were the corpus.
+        node_pos: The node's own part of speech; ``pos`` is the collocate's.
 
     Returns:
-        ``term``, ``count``, ``count1`` (positions in the windows), ``count2`` (the term in the
-        corpus), ``total``, ``expected`` and the measures.
+        ``term``, ``group`` (with ``by``), ``count``, ``count1`` (positions in the windows),
+        ``count2`` (the term in the corpus), ``total``, ``expected`` and the measures.
     """
     scorer = Scorer(ASSOCIATION.select(measure))
-    view = open_view(source, options)
+    if positions and by is not None:
+        raise OptionError(
+            "--positions, and so --plot, are for one list. Drop --by, or use --where."
+        )
+    view, groups = open_view(source, options, cql=cql).grouped(by)
     filters = view.filters(min_count)
-    slots = view.windows(node, left, right)
+    slots = view.windows(node, left, right, node_pos)
+    if not slots.hits:
+        view.explain_no_hits(node)
+    if groups is not None:
+        return _by_group(view, groups, slots, filters, scorer)
     found = signatures(view.contents, view.lexicon, view.runner, slots, filters)
     if len(slots.hits):
         view.explain_no_rows(found.left, filters, "collocate")
-    else:
-        view.explain_no_hits(node)
     placed = _placed(view, slots) if positions else None
 
     def render(frame: pl.DataFrame) -> pl.DataFrame:
@@ -106,3 +136,58 @@ def _scored(
             *scorer.columns(pairs),
         )
     scorer.explain_nulls("The windows cover the whole corpus, or one word fills it.")
+
+
+def _by_group(
+    view: View, groups: Groups, slots: Windows, filters: TermFilter, scorer: Scorer[Pairs]
+) -> Result:
+    lexicon, runner, of_document = view.lexicon, view.runner, groups.of_document
+    tally = view.tally(slots, by_document=True)
+    windows = sum_by(of_document, tally.sizes, len(groups))
+    parts = list(tally.merge(partial(_cells, filters, runner.share(of_document), len(groups))))
+    if slots.hits:
+        view.explain_no_rows(sum((left for _, left in parts), TermsLeft()), filters, "collocate")
+    rows = pl.concat(frame for frame, _ in parts)
+    codes, chosen = lexicon.at_place(lexicon.codes, 0), np.zeros(lexicon.other + 1, bool)
+    chosen[rows["_word"].to_numpy()] = True
+    words = view.hits(Pattern(Token(to_bits(codes >= 0))))
+    every, own = (
+        words_by_group(h, runner, codes, chosen, of_document) for h in (words, slots.hits)
+    )
+    cells = pl.concat([every.cells, own.cells.with_columns(-pl.col("count"))])
+    rows = rows.join(
+        cells.group_by("_word", "_group").agg(count2=pl.col("count").sum()), ["_word", "_group"]
+    )
+    documents, hits = slots.hits.by_document(runner)
+    group = rows["_group"].to_numpy()
+    rows = rows.select(
+        pl.exclude("count2"),
+        count1=windows[group],
+        count2="count2",
+        total=(every.totals - own.totals)[group],
+        _node=sum_by(of_document[documents], hits, len(groups))[group],
+    )
+    rows = scored_within(rows, "_group", scorer).filter("_listed")
+    scorer.explain_nulls("The windows cover a whole group, or one word fills it.")
+
+    def render(frame: pl.DataFrame) -> pl.DataFrame:
+        term = lexicon.text([frame["_word0"]]).alias("term")
+        return frame.select(term, groups.labels.gather(frame["_group"]), PUBLIC)
+
+    return ranked(view, [rows], scorer.order | {"_word0": False, "_group": False}, render)
+
+
+def _cells(
+    filters: TermFilter, of_document: Stored, groups: int, terms: Terms
+) -> tuple[pl.DataFrame, TermsLeft]:
+    """A row for each word in each group where it is frequent enough."""
+    chosen, _ = filters.frequent(terms)
+    cells = cells_of(terms.postings(chosen), of_document.load(), groups)
+    kept = cells.count >= filters.min_count
+    term = chosen[cells.term[kept]]
+    passes, left = filters.passing(terms.shown(term), cells.documents[kept])
+    columns = {"_word": terms.words(term)[:, 0], "_group": cells.group[kept].astype(np.int32)}
+    rows = (
+        columns | word_columns(terms.shown(term)) | {"_listed": passes, "count": cells.count[kept]}
+    )
+    return pl.DataFrame(rows), left + TermsLeft(len(terms.counts), len(term))

@@ -10,6 +10,8 @@ import polars as pl
 from lexbits._errors import OptionError
 from lexbits._limits import SIZE, WINDOW
 from lexbits._options import ListingOptions, Source, one_of, whole_number
+from lexbits.analysis.association.relation_pairs import ranked_pairs
+from lexbits.analysis.grammar import on_lemmas
 from lexbits.analysis.ranking import ranked
 from lexbits.analysis.result import Result, analysis
 from lexbits.analysis.scoring import PUBLIC, Scorer, in_slices, word_columns, word_order
@@ -31,6 +33,7 @@ def collocations(
     measure: str | Sequence[str] = ("salience", "pmi", "llr"),
     min_count: int = 5,
     marginals: str = "slots",
+    relation: str | None = None,
     **options: Unpack[ListingOptions],
 ) -> Result:
     """Phrases whose words belong together, strongest first by the first measure.
@@ -43,10 +46,12 @@ def collocations(
         min_count: List only phrases that occur at least this often.
         marginals: ``slots`` counts each part in its place among the pairs; ``words`` takes plain
             word frequencies, as NLTK and the textbooks do.
+        relation: In a parsed corpus, count the lemmas in this grammatical relation, such as
+            ``obj``, instead of neighbours; ``any`` takes all. The head comes first.
 
     Returns:
         ``term``, ``part1``, ``part2``, ``count``, ``count1``, ``count2``, ``total``,
-        ``expected`` and the measures.
+        ``expected`` and the measures; with ``relation``, that too.
     """
     scorer = Scorer(ASSOCIATION.select(measure))
     by_words = one_of("marginals", marginals, ("slots", "words")) == "words"
@@ -56,6 +61,13 @@ def collocations(
         window = whole_number("window", window, 1, WINDOW)
         if size != 2:
             raise OptionError(f"--window is for pairs only, and --size is {size}. Drop one.")
+    if relation is not None:
+        if (size, window, by_words) != (2, None, False):
+            raise OptionError(
+                "--relation finds pairs by the parse. Drop --size, --window and --marginals."
+            )
+        view = on_lemmas(open_view(source, options), options)
+        return ranked_pairs(view, relation, scorer, min_count)
     return ranked_phrases(open_view(source, options), scorer, min_count, size, window, by_words)
 
 

@@ -8,16 +8,18 @@ import numpy as np
 import polars as pl
 
 from lexbits._notes import note
-from lexbits._options import ListingOptions, Source, note_unused
+from lexbits._options import ListingOptions, Source, note_unused, one_of
 from lexbits._ranges import float_sums
+from lexbits.analysis.association.contexts import by_positions, by_relations, context_cells
 from lexbits.analysis.association.ppmi import kept_words, ppmi_cells
+from lexbits.analysis.grammar import on_lemmas
 from lexbits.analysis.keywords.groups import open_groups
 from lexbits.analysis.keywords.support import relatedness
 from lexbits.analysis.keywords.table import Keyness, prepare, score_all
 from lexbits.analysis.ranking import ranked
 from lexbits.analysis.result import Result, analysis
 from lexbits.analysis.view import View, open_view
-from lexbits.corpus.documents.groups import Groups
+from lexbits.corpus.documents.groups import By, Groups
 from lexbits.counting.group_counts import cells_of
 from lexbits.counting.grouping import add_at
 
@@ -31,10 +33,11 @@ def related(
     source: Source,
     word: str,
     *,
-    by: str | None = None,
+    by: By | None = None,
     window: int = 2,
     min_count: int = 5,
     max_q: float = 0.05,
+    contexts: str = "window",
     **options: Unpack[ListingOptions],
 ) -> Result:
     """The words that are most like one word, by their contexts or by the groups that they mark.
@@ -48,15 +51,21 @@ def related(
             finds words that can stand in for each other, a wide one words of the same topic.
         min_count: Use only words that occur at least this often.
         max_q: With ``by``, list only words whose ``q`` in `keywords` is no more than this.
+        contexts: Without ``by``, what two words must share: any word in the ``window``; a word at
+            one of its ``positions``; or, best where the corpus is parsed, ``relations`` to lemmas.
 
     Returns:
         ``term``, ``score`` (a cosine) and ``shared``: the groups, or the contexts that add most.
     """
+    one_of("contexts", contexts, ("window", "positions", "relations"))
     if by is None:
         note_unused("without --by", max_q=max_q != 0.05)
         view = open_view(source, options)
-        return _ranked(view, _by_contexts(view, word, window, min_count))
-    note_unused("with --by", window=window != 2)
+        if contexts == "relations":
+            note_unused("on relations", window=window != 2)
+            view = on_lemmas(view, options)
+        return _ranked(view, _by_contexts(view, word, contexts, window, min_count))
+    note_unused("with --by", window=window != 2, contexts=contexts != "window")
     keyness = Keyness(min_count=min_count, max_q=max_q)
     view, groups = open_groups(source, None, by, None, options)
     return _ranked(view, _by_groups(view, groups, word, keyness))
@@ -70,19 +79,27 @@ def _ranked(view: View, blocks: Iterator[pl.DataFrame]) -> Result:
     return ranked(view, blocks, order, render)
 
 
-def _by_contexts(view: View, text: str, window: int, min_count: int) -> Iterator[pl.DataFrame]:
+def _by_contexts(
+    view: View, text: str, kind: str, window: int, min_count: int
+) -> Iterator[pl.DataFrame]:
     word, kept = view.word(text), kept_words(view, min_count)
     wanted, kept[word] = kept[word], True
-    blocks = ppmi_cells(view, kept, window, 0.75, 1)
-    own = np.zeros(len(kept))
-    for block in blocks:
-        row = block.load().filter(word=word)
-        own[row["context"].to_numpy()] = row["value"].to_numpy()
+    names = None
+    if kind == "window":
+        blocks = ppmi_cells(view, kept, window, 0.75, 1)
+    else:
+        slots, names = (
+            by_positions(view, window) if kind == "positions" else by_relations(view, word)
+        )
+        blocks = context_cells(view, slots, kept)
+    own = pl.concat(block.load().filter(word=word) for block in blocks)
     squares, products = np.zeros((2, len(kept)), np.int64)
     best: list[pl.DataFrame] = []
     for block in blocks:
-        words, contexts, values = (column.to_numpy() for column in block.load())
-        parts = values * own[contexts]
+        cells = block.load()
+        words, contexts, values = (column.to_numpy() for column in cells)
+        weights = cells["context"].replace_strict(own["context"], own["value"], default=0.0)
+        parts = values * weights.to_numpy()
         add_at(squares, words, np.rint(values * values / _UNIT))
         add_at(products, words, np.rint(parts / _UNIT))
         shared = pl.DataFrame({"word": words, "context": contexts, "part": parts})
@@ -90,7 +107,11 @@ def _by_contexts(view: View, text: str, window: int, min_count: int) -> Iterator
         if sum(frame.height for frame in best) > view.runner.budget.rows(100) + _SHOWN * kept.sum():
             best = [_strongest(best)]
     rows = _strongest(best)
-    rows = rows.with_columns(shared=view.lexicon.text([rows["context"]]))
+    keys = rows["context"].cast(pl.Int64).to_numpy()
+    spelt = view.lexicon.words.gather(keys & 0xFFFFFFFF)
+    rows = rows.with_columns(
+        shared=spelt if names is None else names.gather(keys >> 32) + " " + spelt
+    )
     rows = rows.group_by("word").agg(pl.col("shared").str.join(", "))
     if rows.is_empty() or not wanted:
         cause = (

@@ -7,11 +7,15 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from lexbits._limits import WINDOW
+from lexbits._ranges import expand
 from lexbits.analysis.view import View
+from lexbits.search.fillers import lists_of, spelt
 from lexbits.search.hits import Hits, Matches
 from lexbits.search.text import Stretches, texts, whole_tokens
 
 _LENGTH = "document_length"
+_TOKENS_A_SENTENCE = 100
 _OWN_COLUMNS = ("doc", "position", "left", "match", "right")
 
 
@@ -20,14 +24,21 @@ class Layout:
     """How lines are shown."""
 
     view: View
-    context: int
+    context: int | None
+    """The tokens on each side; None for the sentence."""
     inner: str | None = None
     shown: tuple[str, ...] = ()
     lengths: bool = False
+    tags: bool = False
+    to_marks: bool = False
+    """Whether a line reaches at least to its hit's mark."""
+    marks: bool = False
+    """Whether to say where in each line the hit's mark is."""
 
     def frames(self, hits: Hits, wanted: range) -> Iterator[pl.DataFrame]:
         """The lines at some places of the hits' order; at least one frame."""
-        step = self.view.runner.budget.rows(200 * (self.context + 1))
+        width = _TOKENS_A_SENTENCE if self.context is None else self.context
+        step = self.view.runner.budget.rows(300 * (width + hits.usual_length))
         pages = [wanted[at : at + step] for at in range(0, max(len(wanted), 1), step)]
         return self.view.runner.here.map(partial(self._frame, hits), pages, "Writing")
 
@@ -61,14 +72,19 @@ class Layout:
         )
         documents = block.document_at(starts)
         opening, closing = block.starts[documents], block.starts[documents + 1]
-        lows, highs = starts - self.context, stops + self.context
-        if matches.marks is not None:
-            lows, highs = np.minimum(lows, matches.marks), np.maximum(highs, matches.marks + 1)
+        if self.context is None:
+            lows, highs = matches.sentence_edges(WINDOW)
+            highs = np.maximum(highs, stops)
+        else:
+            lows, highs = starts - self.context, stops + self.context
+        if matches.marks is not None and self.to_marks:
+            lows = np.minimum(lows, matches.marks)
+            highs = np.maximum(highs, matches.marks + 1)
         limits = (lows, -1), (starts, -1), (stops, 1), (highs, 1)
         whole = partial(whole_tokens, block, self.view.contents.vocabulary)
         edges = np.column_stack([whole(at, step).clip(opening, closing) for at, step in limits])
 
-        taken = (*_OWN_COLUMNS[1:], *[_LENGTH] * self.lengths)
+        taken = (*_OWN_COLUMNS[1:], *[_LENGTH] * self.lengths, *["tags"] * self.tags)
         columns = [
             column.alias(f"{column.name}_metadata") if column.name in taken else column
             for column in shard.table(["doc", *self.shown], shard.among_kept(documents))
@@ -76,5 +92,20 @@ class Layout:
         columns.append(pl.Series("position", starts - opening))
         if self.lengths:
             columns.append(pl.Series(_LENGTH, closing - opening))
+        vocabulary = self.view.contents.vocabulary
+        if self.tags:
+            types = block.types_at(expand(starts, stops - starts))
+            tags = spelt(lists_of(types, stops - starts), vocabulary.attribute("pos"))
+            columns.append(tags.alias("tags"))
+        if self.marks and matches.marks is not None:
+            first, last = whole(matches.marks, -1), whole(matches.marks + 1, 1)
+            stop, size = (
+                texts([Stretches.of(block, at, last)], vocabulary)
+                .str.strip_prefix(" ")
+                .str.len_chars()
+                .cast(pl.Int64)
+                for at in (edges[:, 0], first)
+            )
+            columns += [(stop - size).alias("near_start"), stop.alias("near_stop")]
         ranges = Stretches.of(block, edges[:, :3].ravel(), edges[:, 1:].ravel())
         return ranges, pl.DataFrame(columns)

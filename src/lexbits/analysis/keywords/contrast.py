@@ -1,19 +1,25 @@
 """How does the company of two words differ?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Unpack
 
 import numpy as np
 import polars as pl
 
-from lexbits._errors import OptionError
+from lexbits._errors import InputError, OptionError
 from lexbits._options import ListingOptions, Source
-from lexbits.analysis.keywords.keywords import windows_around
+from lexbits._ranges import distinct
+from lexbits.analysis.grammar import node_hits, on_lemmas
 from lexbits.analysis.keywords.table import Keyness, prepare, score_all, table
 from lexbits.analysis.result import Result, analysis
-from lexbits.analysis.view import open_view
+from lexbits.analysis.view import Query, View, open_view
 from lexbits.corpus.documents.groups import Groups
+from lexbits.corpus.relations import Relations
+from lexbits.counting.relations import ArcKeys, NodeArcs
 from lexbits.measures.discrimination import Priors
+from lexbits.search.arcs import TOKENS_A_HIT
+from lexbits.search.hits import Hits
 
 
 @analysis
@@ -30,6 +36,9 @@ def contrast(
     measure: str | Sequence[str] = "residual",
     min_count: int = 5,
     max_q: float | None = None,
+    cql: bool = False,
+    relation: str | None = None,
+    node_pos: str | None = None,
     **options: Unpack[ListingOptions],
 ) -> Result:
     """The collocates that tell two nodes apart, such as *strong* and *powerful*.
@@ -43,18 +52,65 @@ def contrast(
         node2: The query to set against it.
         left: The words before a node that a window takes in.
         right: The words after it.
+        cql: Read the nodes as CQL.
+        relation: Compare the lemmas in this grammatical relation to each node, or in ``any``,
+            instead of the windows: a sketch difference.
+        node_pos: The nodes' own part of speech; for relations, the commonest if not given.
 
     Returns:
-        The columns of `keywords`.
+        The columns of `keywords`; with ``relation``, that too.
     """
     keyness = Keyness(divergence, priors, smoothing, measure, min_count, max_q)
-    view = open_view(source, options)
-    slots = [windows_around(view, node, left, right) for node in (node1, node2)]
-    labels = [node if isinstance(node, str) else " ".join(node) for node in (node1, node2)]
-    if view.lexicon.fold(labels).n_unique() == 1:
+    view, nodes = open_view(source, options, cql=cql), (node1, node2)
+    labels = [node if isinstance(node, str) else " ".join(node) for node in nodes]
+    if len(set(labels if cql else view.lexicon.fold(labels))) == 1:
         raise OptionError(f"Both nodes are {labels[0]!r}. Give two that differ.")
     sides = np.repeat(np.arange(2, dtype=np.int32), view.contents.documents)
     groups = Groups(pl.Series("group", labels), sides)
+    if relation is not None:
+        if (left, right) != (5, 5):
+            raise OptionError("--relation finds words by the parse. Drop --left and --right.")
+        return _by_relations(on_lemmas(view, options), nodes, node_pos, relation, groups, keyness)
+    slots = [view.windows(node, left, right, node_pos) for node in nodes]
+    _require(view, nodes, [each.hits for each in slots])
     return table(
         view, score_all(view, *prepare(view, groups, slots, keyness, "collocate")), keyness
     )
+
+
+def _require(view: View, nodes: Sequence[Query], found: Sequence[Hits]) -> None:
+    for node, hits in zip(nodes, found, strict=True):
+        if not hits:
+            raise InputError(view.absent(node))
+
+
+def _by_relations(
+    view: View,
+    nodes: Sequence[Query],
+    node_pos: str | None,
+    relation: str,
+    groups: Groups,
+    keyness: Keyness,
+) -> Result:
+    """Each word in each relation is a term."""
+    runner, lexicon = view.runner, view.lexicon
+    relations = Relations.of(view.contents, runner, "--relation")
+    lexicon.check_pattern(1, "a collocate")
+    found = [node_hits(view, node, node_pos, choose=not view.cql) for node in nodes]
+    _require(view, nodes, found)
+    codes = np.where(lexicon.tags[0], lexicon.codes, -1) if lexicon.tags else lexicon.codes
+    find = ArcKeys(relations, runner.share(relations.wanted(relation)), runner.share(codes))
+    runs = [run for hits in found for run in hits.pieces(runner.budget.rows(64 * TOKENS_A_HIT))]
+    known = np.empty(0, np.int64)
+    for keys, _ in runner.map(find, runs):
+        known = distinct(known, keys)
+    words = lexicon.words.gather(known >> 32)
+    names = pl.Series(relations.names, dtype=pl.String).gather(known & 0xFFFFFFFF)
+    view = view.with_terms(words.set(names == "compound:prt", ""))  # Never a stop word.
+    slots = [NodeArcs(hits, find, runner.share(known)) for hits in found]
+    scored = score_all(view, *prepare(view, groups, slots, keyness, "related word"))
+    spelt = words + "\t" + names
+    result = table(view, replace(scored, text=lambda rows: spelt.gather(rows["_word0"])), keyness)
+    parts = pl.col("term").str.split("\t")
+    apart = {"term": parts.list.first(), "relation": parts.list.last()}
+    return replace(result, batches=(batch.with_columns(**apart) for batch in result.batches))

@@ -4,14 +4,16 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from lexbits._errors import InputError, listing, require
+from lexbits._errors import InputError, OptionError, listing, require
 from lexbits._options import one_of, whole_number
 
 if TYPE_CHECKING:
     import altair as alt
 
 
-def plot(result: Any, kind: str | None = None, *, top: int | None = None) -> "alt.TopLevelMixin":
+def plot(
+    result: Any, kind: str | None = None, *, top: int | None = None, node: str | None = None
+) -> "alt.TopLevelMixin":
     """A result as an Altair chart, which shows in a notebook. Needs the ``plot`` extra.
 
     | result | kinds |
@@ -20,7 +22,9 @@ def plot(result: Any, kind: str | None = None, *, top: int | None = None) -> "al
     | `collocations` | ``scatter`` |
     | `collocates` | ``scatter``; with ``positions=True`` also ``positions`` |
     | `compare` | ``heatmap`` |
-    | `concordance` | ``dispersion``, best with ``lengths=True`` |
+    | `concordance` | ``dispersion``; with ``lengths=True`` also ``scaled``, to one length |
+    | `sketch` | ``bars`` |
+    | `trends` | see its page |
     | `frequencies` | ``lines`` with ``by``, else ``bars`` |
     | `explain` | ``bars`` |
 
@@ -28,6 +32,7 @@ def plot(result: Any, kind: str | None = None, *, top: int | None = None) -> "al
         result: A frame that one of those functions gave, or some of its rows; pandas too.
         kind: One chart; all that the result has, side by side, if not given.
         top: How many terms, groups or documents to name.
+        node: For a sketch, its word, to name in the headings.
     """
     altair = require("altair", "plot", "A chart")
     if not isinstance(result, pl.DataFrame) and hasattr(result, "to_dict"):
@@ -35,8 +40,16 @@ def plot(result: Any, kind: str | None = None, *, top: int | None = None) -> "al
     charts = _charts(result.columns if isinstance(result, pl.DataFrame) else [])
     if result.is_empty():
         raise InputError("The result has no rows, so there is nothing to draw.")
-    options = {} if top is None else {"top": whole_number("top", top, 1)}
-    kinds = list(charts) if kind is None else [one_of("kind", kind, charts)]
+    options: dict[str, Any] = {} if top is None else {"top": whole_number("top", top, 1)}
+    if node is not None:
+        if "example" not in result.columns:
+            raise OptionError("node names the word of a sketch, and this result is none.")
+        options["node"] = node
+    kinds = (
+        [name for name in charts if name != "scaled"]
+        if kind is None
+        else [one_of("kind", kind, charts)]
+    )
     drawn = [charts[name](result, **options) for name in kinds]
     if len(drawn) > 1:
         apart = dict.fromkeys(("color", "fill", "shape", "opacity", "size"), "independent")
@@ -57,14 +70,16 @@ def _charts(columns: list[str]) -> dict[str, Any]:
         distances,
         frequencies,
         keyness,
+        sketch,
         surprisal,
     )
 
     known: list[tuple[str, dict[str, Any]]] = [
         ("term group count count_rest support log_ratio q", keyness.CHARTS),
+        ("relation term pos count total example", {"bars": sketch.bars}),
         ("term count expected", association.charts_of(columns)),
         ("group1 group2 divergence chance excess p", {"heatmap": distances.heatmap}),
-        ("doc position match", {"dispersion": dispersion.dispersion}),
+        ("doc position match", dispersion.charts_of(columns)),
         ("term group count per_million", {"lines": frequencies.across_groups}),
         ("term count per_million", {"bars": frequencies.commonest}),
         ("quantity value", {"bars": surprisal.drop}),

@@ -1,5 +1,6 @@
 """The chart of a concordance."""
 
+from functools import partial
 from typing import Any
 
 import altair as alt
@@ -10,21 +11,47 @@ from lexbits.output.charts.style import COLOURS, chart, label, labelled, title
 
 _WIDTH = 600
 _LENGTH = "document_length"
+_OWN = ("doc", "position", "left", "match", "right", _LENGTH, "tags", "near_start", "near_stop")
 
 
-def dispersion(result: pl.DataFrame, top: int = 40) -> Any:
-    """A strip for each of the documents with the most hits, and a tick for each hit."""
+def charts_of(columns: list[str]) -> dict[str, Any]:
+    """The charts that some columns allow."""
+    scaled = {"scaled": partial(dispersion, scaled=True)} if _LENGTH in columns else {}
+    return {"dispersion": dispersion} | scaled
+
+
+def dispersion(result: pl.DataFrame, top: int = 40, scaled: bool = False) -> Any:
+    """A strip for each of the documents with the most hits, and a tick for each hit.
+
+    Strips are named by the metadata that is shown, if any.
+    """
+    shown = [name for name in result.columns if name not in _OWN] or ["doc"]
+    name = pl.concat_str(shown, separator=", ", ignore_nulls=True).first().alias("name")
+    if scaled:
+        result = result.with_columns(100 * pl.col("position", _LENGTH) / pl.col(_LENGTH))
     length = pl.col(_LENGTH).first() if _LENGTH in result.columns else pl.col("position").max()
-    every = result.group_by("doc", maintain_order=True).agg(hits=pl.len(), length=length)
+    every = result.group_by("doc", maintain_order=True).agg(name, hits=pl.len(), length=length)
     documents = every.filter(pl.col("hits").rank("ordinal", descending=True) <= top)
-    names = labelled(documents["doc"]) + " (" + documents["hits"].cast(pl.String) + ")"
+    names = labelled(documents["name"]) + " (" + documents["hits"].cast(pl.String) + ")"
+    # Documents that have one label keep a strip each.
+    names = pl.Series(
+        [text + "\u200b" * names[:at].to_list().count(text) for at, text in enumerate(names)]
+    )
     documents = documents.with_columns(name=names)
     # Hits that fall on one pixel are one tick.
     pixel = pl.col("position") * _WIDTH // (pl.col("length").max() + 1)
     hits = result.select("doc", "position").join(documents, on="doc", maintain_order="left")
     hits = hits.filter(pl.struct("doc", pixel).is_first_distinct()).select("name", "position")
-    y = alt.Y("name:N", title="document (hits)").scale(domain=names.to_list()).axis(labelLimit=280)
-    x = alt.X("position:Q", title="position in the document (tokens)").axis(grid=False, tickCount=8)
+    y = (
+        alt.Y(
+            "name:N", title=f"{label('document' if shown == ['doc'] else ', '.join(shown))} (hits)"
+        )
+        .scale(domain=names.to_list())
+        .axis(labelLimit=280)
+    )
+    x = alt.X("position:Q", title=f"position in the document ({'%' if scaled else 'tokens'})").axis(
+        grid=False, tickCount=8
+    )
     layers = [chart(hits).mark_tick(color=COLOURS[0], size=11, opacity=1).encode(x=x, y=y)]
     if _LENGTH in result.columns:
         strips = chart(documents.select("name", position="length"))

@@ -1,0 +1,203 @@
+"""What matched, or what fills a slot?"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Unpack
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexbits._calls import check_cancelled
+from lexbits._notes import counted, note
+from lexbits._options import ListingOptions, Source, note_unused
+from lexbits.analysis.ranking import ranked
+from lexbits.analysis.result import Result, analysis
+from lexbits.analysis.scoring import PUBLIC, Scorer, scored_within
+from lexbits.analysis.view import Query, View, open_view
+from lexbits.corpus.bitsets import from_bits
+from lexbits.corpus.documents.groups import By, Groups
+from lexbits.counting.by_group import WordsByGroup, words_by_group
+from lexbits.counting.filters import TermsLeft
+from lexbits.counting.grouping import sum_by
+from lexbits.counting.slots import Counts
+from lexbits.measures.association import ASSOCIATION
+from lexbits.runtime.store import Store, Stored, StoredFrame
+from lexbits.search.fillers import AllTokens, slotted, spelt, words_of
+from lexbits.search.hits import Hits, Run
+from lexbits.search.pattern import Pattern, Token, choice, place_of_target, targets
+
+_MEASURES = ("llr", "pmi")
+_SHARE_OF_MEMORY = 0.1
+
+
+@analysis
+def breakdown(
+    source: Source,
+    query: Query,
+    *,
+    cql: bool = False,
+    slot: int | None = None,
+    by: By | None = None,
+    measure: str | Sequence[str] = _MEASURES,
+    min_count: int = 1,
+    **options: Unpack[ListingOptions],
+) -> Result:
+    """The matches of a query by their words, commonest first; or the words that fill a slot.
+
+    A slot's words are scored as in collexeme analysis (Stefanowitsch and Gries 2003), strongest
+    first. A position counts once, though several matches hold it.
+
+    Args:
+        source: A `Corpus`, or anything that `read` takes.
+        query: As in `concordance`.
+        cql: Read the query as CQL, in which ``@`` marks the slot.
+        slot: Which part of the query is the slot, from 1.
+        by: Give a list for each group of this column, or of its bins.
+        measure: With a slot, the measures, a column each.
+        min_count: List only terms that occur at least this often, in their group.
+
+    Returns:
+        ``term``, ``group`` (with ``by``), ``count``, ``share`` (of the matches), ``per_million``
+        and ``documents``. With a slot also ``count1`` (the matches that fill it), ``count2`` (the
+        term among the tokens that could stand there), ``total`` (those tokens), ``expected`` and
+        the measures.
+    """
+    scorer = Scorer(ASSOCIATION.select(measure))
+    view, groups = open_view(source, options, cql=cql).grouped(by)
+    pattern = slotted(view.pattern(query, tagged=True), slot)
+    slots, tokens = targets(pattern.node), AllTokens.of(view.lexicon, view.runner)
+    note_unused("without --slot or @", measure=not slots and measure != _MEASURES)
+    hits = view.hits(pattern)
+    if not hits:
+        view.explain_no_hits(query)
+    of_document = groups.of_document if groups else np.zeros(view.contents.documents, np.int32)
+    parts, matches = _count(view, hits, tokens, of_document, bool(slots))
+    words = sum_by(of_document, view.document_sizes(), len(matches)) if groups else None
+    blocks = _listed(view, parts, matches, words, min_count, bool(hits))
+    order = {"count": True}
+    if slots:
+        fillers = pl.concat(part.load() for part in parts)
+        _tell_entropy(fillers)
+        rows = pl.concat(blocks).with_columns(_word=pl.col("_words").list.first())
+        others = _candidates(view, pattern, slots, tokens, rows["_word"], groups)
+        rows = rows.join(others.cells.rename({"count": "count2"}), on=["_word", "_group"])
+        group = rows["_group"].to_numpy()
+        rows = rows.select(pl.exclude("count2"), count1=matches[group], count2="count2")
+        rows = rows.with_columns(total=others.totals[group])
+        blocks, order = iter([scored_within(rows, "_group", scorer)]), scorer.order
+        scorer.explain_nulls("The slot takes all the tokens that could stand there.")
+
+    def render(frame: pl.DataFrame) -> pl.DataFrame:
+        group = [groups.labels.gather(frame["_group"])] if groups else []
+        return frame.select(spelt(frame["_words"], tokens.words), *group, PUBLIC)
+
+    return ranked(view, blocks, order | {"_words": False, "_group": False}, render)
+
+
+@dataclass(frozen=True)
+class _Counter:
+    """Counts a run's terms by document, and leaves them in buckets."""
+
+    codes: Stored
+    in_slot: bool
+    buckets: int
+    store: Store
+
+    def __call__(self, run: Run) -> tuple[StoredFrame, Counts]:
+        matches = run.load()
+        chosen, words = words_of(matches, self.codes, self.in_slot)
+        rows = pl.DataFrame(
+            {"_words": words, "document": matches.documents(matches.starts[chosen])}
+        )
+        rows = rows.group_by("_words", "document").agg(count=pl.len().cast(pl.Int64))
+        mixed = pl.col("_words").list.eval(pl.element().cast(pl.Int64) * 40503 // 64).list.sum()
+        rows = rows.with_columns(bucket=mixed % self.buckets).sort("bucket")
+        edges = np.searchsorted(rows["bucket"].to_numpy(), np.arange(self.buckets + 1))
+        return self.store.keep_frame(rows.drop("bucket")), edges
+
+
+def _count(
+    view: View, hits: Hits, tokens: AllTokens, of_document: NDArray[np.int32], in_slot: bool
+) -> tuple[list[StoredFrame], Counts]:
+    """Frames of ``_words``, ``_group``, ``count`` and ``documents``; and each group's matches."""
+    runner, length = view.runner, 1 if in_slot else hits.usual_length
+    most, store = runner.budget.rows(150 + 30 * length), runner.store(_SHARE_OF_MEMORY)
+    counter = _Counter(runner.share(tokens.codes), in_slot, len(hits) // most + 1, store)
+    found = list(runner.map(counter, hits.pieces(most), "Counting"))
+    parts, matches = [], np.zeros(int(of_document.max()) + 1, np.int64)
+    for bucket in range(counter.buckets):
+        check_cancelled()
+        rows = pl.concat(part.rows(*edges[bucket : bucket + 2].tolist()) for part, edges in found)
+        rows = rows.with_columns(_group=of_document[rows["document"].to_numpy()])
+        matches += sum_by(rows["_group"].to_numpy(), rows["count"].to_numpy(), len(matches))
+        sums = (
+            pl.col("count").sum(),
+            pl.col("document").n_unique().cast(pl.Int64).alias("documents"),
+        )
+        parts.append(store.keep_frame(rows.group_by("_words", "_group").agg(sums)))
+    return parts, matches
+
+
+def _listed(
+    view: View,
+    parts: list[StoredFrame],
+    matches: Counts,
+    words: Counts | None,
+    min_count: int,
+    explain: bool,
+) -> Iterator[pl.DataFrame]:
+    filters, left = view.filters(min_count), TermsLeft()
+    words = view.word_counts.sum(keepdims=True) if words is None else words
+    for part in parts:
+        every = part.load()
+        rows = every.filter(pl.col("count") >= filters.min_count)
+        ends = rows.select(first=pl.col("_words").list.first(), last=pl.col("_words").list.last())
+        passes, passed = filters.passing(
+            ends.to_numpy().clip(max=filters.other), rows["documents"].to_numpy()
+        )
+        left += TermsLeft(every.height, rows.height) + passed
+        rows = rows.filter(passes)
+        group, count = rows["_group"].to_numpy(), rows["count"].to_numpy()
+        with np.errstate(divide="ignore"):
+            rates = {"share": count / matches[group], "per_million": 1e6 * count / words[group]}
+        yield rows.select(pl.exclude("documents"), **rates, documents="documents")
+    if explain:
+        view.explain_no_rows(left, filters, "term")
+
+
+def _candidates(
+    view: View,
+    pattern: Pattern,
+    slots: list[Token],
+    tokens: AllTokens,
+    listed: pl.Series,
+    groups: Groups | None,
+) -> WordsByGroup:
+    """The tokens that pass the slot's own test."""
+    own = Pattern(choice(replace(slot, is_target=False, joined=False) for slot in slots))
+    if pattern.tags:
+        places = place_of_target(pattern.node)
+        own = replace(own, tags=pattern.tags[places : places + 1])
+    if groups is None and isinstance(own.node, Token) and own.node.head is None:
+        counts = view.type_counts * from_bits(own.node.types, len(tokens.codes))
+        counts = counts * own.tags[0] if own.tags else counts
+        words = listed.unique()
+        found = sum_by(tokens.codes, counts, len(tokens.words))[words.to_numpy()]
+        cells = pl.DataFrame({"_word": words, "count": found})
+        return WordsByGroup(cells.with_columns(_group=pl.lit(0, pl.Int32)), counts.sum()[None])
+    chosen = np.zeros(len(tokens.words), bool)
+    chosen[listed.to_numpy()] = True
+    of_document = groups.of_document if groups else np.zeros(view.contents.documents, np.int32)
+    return words_by_group(view.hits(own), view.runner, tokens.codes, chosen, of_document)
+
+
+def _tell_entropy(fillers: pl.DataFrame) -> None:
+    counts = fillers.group_by("_words").agg(pl.col("count").sum())["count"]
+    if len(counts):
+        bits = abs(float(counts.entropy(base=2) or 0))
+        note(
+            f"The slot holds {counted(len(counts), 'word')} in "
+            f"{counted(int(counts.sum()), 'match', 'matches')}. Its entropy is {bits:.2f} bits, "
+            f"as for a choice among {2**bits:,.1f} equally likely words."
+        )

@@ -1,0 +1,138 @@
+"""Which hits a concordance lists."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from lexbits._errors import OptionError
+from lexbits._limits import WINDOW
+from lexbits._notes import note
+from lexbits._options import note_unused, whole_number
+from lexbits.analysis.concordance.order import Order, in_order
+from lexbits.analysis.grammar import node_hits
+from lexbits.analysis.view import Query, View
+from lexbits.corpus.relations import Relations
+from lexbits.runtime.store import Store
+from lexbits.search.arcs import TOKENS_A_HIT, with_each_arc
+from lexbits.search.fillers import AllTokens, slotted, with_filler
+from lexbits.search.hits import Hits
+from lexbits.search.nearby import Reach
+from lexbits.search.pattern import Pattern, targets
+
+_USUAL_SIDE = 5
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The arguments of `concordance` of the same names."""
+
+    query: Query
+    near: Query | None
+    not_near: Query | None
+    left: int | None
+    right: int | None
+    window: int | None
+    relation: str | None
+    node_pos: str | None
+    slot: int | None
+    filler: str | None
+    sample: int | None
+    seed: int
+
+    def __post_init__(self) -> None:
+        whole_number("sample", self.sample or 0, 0)
+        whole_number("seed", self.seed, 0)
+        note_unused("without --sample", seed=self.seed != 0 and self.sample is None)
+        sides, has_window = (self.left, self.right) != (None, None), self.window is not None
+        if (has_window or (sides and self.not_near is None)) and self.near is None:
+            raise OptionError(
+                "--left, --right and --window say where --near WORD may stand. Add it."
+            )
+        if has_window and sides:
+            raise OptionError(
+                "Give --window for the lines of `collocations`, or --left and --right for those "
+                "of `collocates`, but not both."
+            )
+        if self.relation is not None and (has_window or (sides and self.not_near is None)):
+            raise OptionError(
+                "--relation finds --near by the parse, at any distance. Drop the window."
+            )
+        if self.filler is None and self.slot is not None:
+            raise OptionError("--slot says where --filler WORD must stand. Add it.")
+        if self.filler is not None and (self.near, self.relation) != (None, None):
+            raise OptionError("--filler goes with neither --near nor --relation. Drop one.")
+
+    def hits(self, view: View, order: Order, store: Store) -> tuple[Hits, str | None]:
+        """The hits in an order, and the text to mark in each if that is not all of it."""
+        if self.near is None and self.node_pos is None and self.relation is None:
+            node = view.pattern(self.query, tagged=True)
+        else:
+            node = view.node(self.query, self.node_pos, self.window is not None and not view.cql)
+        if self.relation is not None:
+            hits = self._in_relation(view, store)
+        elif self.near is not None:
+            hits = self._near(view, node, self.near, store)
+        elif self.filler is not None:
+            hits = self._filled(view, slotted(node, self.slot), self.filler, store)
+        else:
+            note_unused("beside --node-pos", pos=None not in (self.node_pos, view.matching.pos))
+            hits = view.hits(node, store)
+        if self.not_near is not None:
+            others = view.hits(view.pattern(self.not_near, literal=True))
+            hits = hits.derived(view.runner, store, self._reach(view).without, 1, others)
+        if not hits:
+            self._explain(view, node)
+        if self.sample is not None and self.sample < len(hits):
+            note(f"A random sample of {self.sample:,} of the {len(hits):,} lines.")
+            hits = hits.sample(self.sample, self.seed)
+        return in_order(view, hits, order, store) if order else hits, node.inner
+
+    def _reach(self, view: View) -> Reach:
+        return view.reach(*(_USUAL_SIDE if n is None else n for n in (self.left, self.right)))
+
+    def _near(self, view: View, node: Pattern, query: Query, store: Store) -> Hits:
+        lexicon, near = view.lexicon, view.pattern(query, literal=True)
+        if self.window is None:
+            lexicon.check_pattern(1, "a collocate")
+            reach = self._reach(view)
+            function = reach.with_each
+        else:
+            lexicon.check_pattern(2, "a pair")
+            node = replace(node, tags=node.tags or lexicon.tags[:1])
+            near = replace(near, tags=lexicon.tags[1:])
+            reach = view.reach(0, whole_number("window", self.window, 1, WINDOW))
+            function = reach.with_each_after
+        return view.hits(node).derived(view.runner, store, function, reach.width, view.hits(near))
+
+    def _in_relation(self, view: View, store: Store) -> Hits:
+        runner, lexicon = view.runner, view.lexicon
+        relations = Relations.of(view.contents, runner, "--relation")
+        lexicon.check_pattern(1, "a collocate")
+        fits = lexicon.tags[0] if lexicon.tags else np.ones(len(lexicon.forms), bool)
+        masks = runner.share(relations.wanted(self.relation)), runner.share(fits)
+        near = [] if self.near is None else [view.hits(view.pattern(self.near, literal=True))]
+        nodes = node_hits(view, self.query, self.node_pos, choose=not view.cql)
+        function = partial(with_each_arc, relations, *masks)
+        return nodes.derived(runner, store, function, TOKENS_A_HIT, *near)
+
+    def _filled(self, view: View, node: Pattern, filler: str, store: Store) -> Hits:
+        runner, tokens = view.runner, AllTokens.of(view.lexicon, view.runner)
+        word = view.lexicon.find(filler)
+        term = view.lexicon.fold([filler])[0] if word is None else tokens.words[word]
+        words = runner.store(1).keep_frame(tokens.words.to_frame())
+        function = partial(
+            with_filler, runner.share(tokens.codes), words, term, bool(targets(node.node))
+        )
+        hits = view.hits(node)
+        return hits.derived(runner, store, function, 2 * hits.usual_length)
+
+    def _explain(self, view: View, node: Pattern) -> None:
+        if not view.hits(node):
+            view.explain_no_hits(self.query)
+        elif self.relation is not None:
+            note(f"No rows: {self.query!r} occurs, but not with such a word in that relation.")
+        elif self.near is not None and self.not_near is None:
+            note(f"No rows: {self.near!r} does not occur that near to {self.query!r}.")
+        else:
+            note(f"No rows: {self.query!r} occurs, but no line meets the other conditions.")

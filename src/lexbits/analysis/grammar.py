@@ -1,0 +1,137 @@
+"""What the questions about grammatical relations share."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexbits._errors import OptionError, listing
+from lexbits._notes import note
+from lexbits._ranges import distinct
+from lexbits.analysis.view import Query, View
+from lexbits.corpus.relations import Relations
+from lexbits.corpus.shard import Block
+from lexbits.counting.grouping import sum_by
+from lexbits.counting.slots import Counts
+from lexbits.runtime.store import Stored
+from lexbits.search.arcs import sentence_runs
+from lexbits.search.automaton import longest
+from lexbits.search.fillers import AllTokens
+from lexbits.search.hits import Hits, Matches, Positions, Run
+
+
+def on_lemmas(view: View, options: Mapping[str, Any]) -> View:
+    """The view for relations, whose words are lemmas unless an option says what they are."""
+    chosen = any(options.get(name) for name in ("layer", "stem", "lemmas"))
+    return (
+        view
+        if chosen or "lemma" not in view.contents.vocabulary.attributes
+        else view.under(layer="lemma")
+    )
+
+
+def node_hits(view: View, query: Query, pos: str | None, choose: bool = True) -> Hits:
+    """The hits of one word. Unless ``pos`` gives its tag, ``choose`` takes the commonest."""
+    pattern = view.node(query, pos, literal=not view.cql)
+    if longest(pattern.node) != 1:
+        raise OptionError(f"A relation joins single words, and {query!r} may be several.")
+    hits, vocabulary = view.hits(pattern), view.contents.vocabulary
+    if pos is not None or not choose or not hits or "pos" not in vocabulary.attributes:
+        return hits
+    parts = view.runner.map(_types, hits.pieces(view.runner.budget.rows(60)))
+    types, counts = np.concatenate(list(parts), axis=1)
+    tags = pl.DataFrame({"pos": vocabulary.attribute("pos").gather(types), "count": counts})
+    tags = tags.group_by("pos").sum().sort(-pl.col("count"), "pos")
+    if tags.height == 1:
+        return hits
+    (tag, count), *others = tags.rows()
+    note(
+        f"Taking {query!r} as {tag or 'untagged'} ({count:,} times). It is also "
+        f"{listing(f'{name} ({number:,})' for name, number in others)}; --node-pos chooses."
+    )
+    return view.hits(replace(pattern, tags=((vocabulary.attribute("pos") == tag).to_numpy(),)))
+
+
+def _types(run: Run) -> Counts:
+    matches = run.load()
+    return np.stack(np.unique(matches.block.types_at(matches.starts), return_counts=True))
+
+
+@dataclass(frozen=True)
+class Units:
+    """Words with their part of speech, in order. Punctuation counts too."""
+
+    words: NDArray[np.uint32]
+    """Each one's number among `AllTokens.words`."""
+    tags: pl.Series
+    of_type: NDArray[np.uint32]
+
+    @classmethod
+    def of(cls, view: View) -> "Units":
+        """The units of a view's words."""
+
+        def make() -> Units:
+            tags = view.contents.vocabulary.attribute("pos")
+            known, codes = tags.unique().sort(), AllTokens.of(view.lexicon, view.runner).codes
+            keys = codes.astype(np.int64) << 32 | known.search_sorted(tags).to_numpy()
+            units = distinct(keys)
+            numbers = np.searchsorted(units, keys).astype(np.uint32)
+            return cls((units >> 32).astype(np.uint32), known.gather(units & 0xFFFFFFFF), numbers)
+
+        return view.runner.cache.get(("units", view.lexicon), make, lambda u: 24 * len(u.of_type))
+
+
+@dataclass(frozen=True)
+class Marginals:
+    """How often each unit stands in each relation, to any node."""
+
+    keys: Positions
+    """The relation in the high half and the unit in the low, ascending."""
+    counts: Counts
+    totals: Counts
+    """The pairs in each relation."""
+
+    @classmethod
+    def of(cls, view: View, relations: Relations, units: Units) -> "Marginals":
+        """The counts of a corpus. They take a pass over it, which later calls are spared."""
+        runner = view.runner
+
+        def make() -> Marginals:
+            work = partial(_count_arcs, relations, runner.share(units.of_type))
+            runs = sentence_runs(view.contents, runner, runner.budget.rows(160))
+            parts = [np.empty((2, 0), np.int64)]
+            for part in runner.map(work, runs, "Counting relations"):
+                parts.append(part)
+                if sum(each.shape[1] for each in parts[1:]) > parts[0].shape[1]:
+                    parts = [_summed(parts)]
+            keys, counts = _summed(parts)
+            return cls(keys, counts, sum_by(keys >> 32, counts, len(relations.names)))
+
+        key = "marginals", view.contents, replace(view.matching, pos=None)
+        return runner.cache.get(key, make, lambda made: 2 * made.keys.nbytes)
+
+    def of_keys(self, keys: Positions) -> Counts:
+        """The counts of some keys that occur."""
+        return self.counts[np.searchsorted(self.keys, keys)]
+
+
+def keys_of(block: Block, codes: Stored, relations: Positions, others: Positions) -> Positions:
+    """The keys of some arcs, as in `Marginals`."""
+    return np.asarray(relations << 32 | codes.load()[block.types_at(others)])
+
+
+def _count_arcs(relations: Relations, units: Stored, sentences: Run) -> Counts:
+    ranges: Matches = sentences.load()
+    arcs = relations.arcs(ranges.block, ranges.sentences, ranges.starts, ranges.stops)
+    keys = keys_of(ranges.block, units, arcs.relations, arcs.others)
+    return np.stack(np.unique(keys, return_counts=True))
+
+
+def _summed(parts: list[Counts]) -> Counts:
+    keys, counts = np.concatenate(parts, axis=1)
+    frame = pl.DataFrame({"key": keys, "count": counts}).group_by("key").sum().sort("key")
+    return np.stack([column.to_numpy() for column in frame])
