@@ -8,6 +8,12 @@ from lexbits.corpus.stopwords import LANGUAGES, load_stopwords
 
 # Function words that must be listed, and content words that must not.
 SAMPLES = {
+    "ar": ("في من الذي", "كتاب عالم"),
+    "id": ("yang dan di", "baru dunia"),
+    "ko": ("그리고 나는 수", "세계 사람"),
+    "pl": ("się że w", "nowy świat"),
+    "tr": ("ve bir için", "yeni dünya"),
+    "uk": ("і що це", "новий світ"),
     "de": ("der und für", "neu welt zeit"),
     "en": ("the of don't", "new world information"),
     "es": ("de que él", "nuevo mundo estado"),
@@ -76,6 +82,18 @@ def test_a_file_named_like_a_language_wins_with_a_note(tmp_path, monkeypatch, ca
     assert load_stopwords("english") == ["mine"]
     assert "not from the bundled list" in caplog.text
     assert "the" in load_stopwords("en")
+
+
+def test_words_can_be_taken_out_of_a_list(caplog):
+    english = set(load_stopwords("en"))
+    assert english - set(load_stopwords("en, -Up,-down")) == {"up", "down"}
+    spared = english - set(load_stopwords("en,-particles"))
+    assert {"up", "down", "out", "off"} <= spared
+    assert not {"the", "of"} & spared
+    assert set(load_stopwords("en,-tea")) == english
+    assert "-tea has no effect" in caplog.text
+    with pytest.raises(OptionError, match="en,-up"):
+        load_stopwords("-up")
 
 
 def test_words_from_python_are_literal():

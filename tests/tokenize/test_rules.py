@@ -50,6 +50,13 @@ def test_one_token(token):
         ("dell'arte", "it", "dell' arte"),
         ("l'eau Sra.", "en", "l'eau Sra ."),
         ("Sra. Mr.", "pt", "Sra. Mr ."),
+        ("_very_ _so good_. __init__ @_a_ _1", "en", "_ very _ _ so good _ . __ init __ @_a_ _1"),
+        ("clean.The so.I'm Note:The Mr.Lee", "en", "clean . The so . I'm Note : The Mr. Lee"),
+        ("a.org ASP.NET M.Sc Ph.D os.path.Join", "en", "a.org ASP.NET M.Sc Ph.D os.path.Join"),
+        ("limpa.Então", "pt", "limpa . Então"),
+        ("L'aigua d’or col·legi", "ca", "L' aigua d’ or col·legi"),
+        ("lʼeau l´eau", "fr", "lʼ eau l´ eau"),
+        ("σ'αγαπώ d'ith", "el", "σ' αγαπώ d'ith"),
         ("我爱北京", "en", "我 爱 北京"),
         ("猫が好き。", "en", "猫 が 好き 。"),
         ("ฉันรักแมว", "en", "ฉัน รัก แมว"),
@@ -88,10 +95,13 @@ def test_departures_from_unicodes_word_break_test(data):
                 kinds["same"] += 1
             elif found == [rest for s in expected if (rest := s.strip().lstrip(INVISIBLE))]:
                 kinds["space or invisible character at the start"] += 1
+            elif "_" in "".join(found) and "".join(found) == "".join(expected):
+                kinds["underscore at an edge"] += 1
             else:
                 kinds[" ".join(found)] += 1
     assert kinds == {
-        "same": 1725,
+        "same": 1700,
+        "underscore at an edge": 25,
         "space or invisible character at the start": 94,
         "A.": 1,
         "A\u0308.": 1,

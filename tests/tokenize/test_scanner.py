@@ -17,17 +17,21 @@ BLANKS = re.compile(f"([{rules.SPACES}{rules.LINE_BREAKS}{rules.PARAGRAPH_BREAK}
 FRAGMENTS = [
     *"abwxDIJPé1 3_.,;:'’‘-‐()/<^=#@!?*|\"\n\xa0\u00ad\u200e\u0301\u2029жЖक़ि中あカก😀",
     *["  ", ". ", "Mr", "etc", "U.S", "www.", "http://", "a.org", "l'", "pág", "т.е", ":-)", "^_^"],
+    *["Fig", "no", ". 3", "The", "´", "ʼ", "\ufe0f", "\u200c", "־", "Ph"],
 ]
 texts = st.lists(st.sampled_from(FRAGMENTS), max_size=25).map("".join)
 
 
 def by_rules(text, code):
     tokens, gap = [], JOINED
-    for at, part in enumerate(BLANKS.split(text)):
+    parts = BLANKS.split(text)
+    for at, part in enumerate(parts):
         if at % 2:
             lines = sum(map(part.count, rules.LINE_BREAKS)) + 2 * part.count(rules.PARAGRAPH_BREAK)
             gap = max(gap, [SPACE, LINE, PARAGRAPH][min(lines, 2)])
             continue
+        if code and part.endswith(".") and re.match(" [0-9]", "".join(parts[at + 1 : at + 3])):
+            part += " "
         for token in rules.split_chunk(part, language(code)) if code else filter(None, [part]):
             tokens.append((token, gap))
             gap = JOINED

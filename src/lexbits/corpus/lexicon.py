@@ -1,7 +1,8 @@
-"""The words that one query sees: the vocabulary under its case, layer, stems and tags."""
+"""The words that one query sees: the vocabulary under its case, layer, lemmas, stems and tags."""
 
+import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
 import numpy as np
@@ -11,11 +12,13 @@ from numpy.typing import NDArray
 from lexbits._errors import OptionError, unknown
 from lexbits._kernels import kernel
 from lexbits._lazy import lazy
+from lexbits._notes import note
 from lexbits._options import flag
 from lexbits.corpus.contents import Contents
+from lexbits.corpus.lemmas import Lemmas, looked_up
 from lexbits.corpus.stemming import Stems, stems_of
 from lexbits.corpus.type_counts import type_counts
-from lexbits.corpus.vocabulary import WORD_LAYERS, Vocabulary
+from lexbits.corpus.vocabulary import WORD_LAYERS, Folding, Vocabulary
 from lexbits.runtime.runner import Runner
 from lexbits.runtime.store import Held
 from lexbits.tokenize.kinds import fold
@@ -29,15 +32,27 @@ class Matching:
     stem: str | None = None
     layer: str = "word"
     pos: str | None = None
+    ignore_accents: bool = False
+    lemmas: str | None = None
+    lemmatiser: Lemmas | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:
-        for name in ("stem", "layer", "pos"):
+        if isinstance(self.lemmas, os.PathLike):
+            object.__setattr__(self, "lemmas", os.fspath(self.lemmas))
+        for name in ("stem", "layer", "pos", "lemmas"):
             if not isinstance(getattr(self, name), str | None):
                 raise OptionError(f"{flag(name)} takes a string, not {getattr(self, name)!r}.")
         if self.of_tags:
-            if self.stem:
-                raise OptionError(f"--stem is for words, and --layer {self.layer} counts tags.")
+            for name in ("stem", "lemmas", "ignore_accents"):
+                if getattr(self, name):
+                    raise OptionError(
+                        f"{flag(name)} is for words, and --layer {self.layer} counts tags."
+                    )
             object.__setattr__(self, "keep_case", True)
+        if self.lemmas and self.stem:
+            raise OptionError("--lemmas and --stem are two ways to group forms. Give one.")
+        if self.lemmas:
+            object.__setattr__(self, "lemmatiser", Lemmas.parse(self.lemmas))
 
     @property
     def of_tags(self) -> bool:
@@ -47,7 +62,10 @@ class Matching:
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
-    """Words are numbered in sorted order. With stems, the commonest form stands for its group."""
+    """Words are numbered in sorted order. With stems, the commonest form stands for its group.
+
+    With ``lemmas`` the words are the lemmas, just as if the corpus had them as a layer.
+    """
 
     vocabulary: Vocabulary
     matching: Matching
@@ -64,7 +82,7 @@ class Lexicon:
         vocabulary, stem = contents.vocabulary, matching.stem
 
         def make() -> Lexicon:
-            folding = vocabulary.folding(matching.layer, bool(matching.keep_case))
+            folding = folding_of(vocabulary, matching, runner)
             words, forms, stems = folding.column, folding.codes.load(), None
             if stem:
                 key = "stems", folding, stem
@@ -79,7 +97,7 @@ class Lexicon:
 
     @property
     def _bytes(self) -> int:
-        return len(self.forms) * (len(self.tags) + 32 * (self.stems is not None))
+        return len(self.forms) * (len(self.tags) + 32 * bool(self.stems or self.matching.lemmas))
 
     @property
     def is_usual(self) -> bool:
@@ -125,22 +143,87 @@ class Lexicon:
             )
 
     def fold(self, texts: Iterable[str]) -> pl.Series:
-        """Texts in the form in which words are counted."""
-        texts = texts if isinstance(texts, pl.Series) else pl.Series(list(texts), dtype=pl.String)
-        return texts if self.matching.of_tags else fold(texts, self.matching.keep_case)
+        """Texts in the spelling in which words are counted."""
+        return self._folded(_series(texts), self.matching.keep_case)
+
+    def caseless(self, texts: Iterable[str]) -> pl.Series:
+        """Texts as a stop list compares them."""
+        return self._folded(_series(texts), False)
+
+    def _folded(self, texts: pl.Series, keep_case: bool) -> pl.Series:
+        if self.matching.of_tags:
+            return texts
+        return fold(texts, keep_case, self._language, self.matching.ignore_accents)
+
+    @property
+    def _language(self) -> str:
+        return self.vocabulary.tokenizer.language
+
+    def counted(self, terms: Iterable[str]) -> pl.Series:
+        """Terms from outside the corpus as it would list them: folded, and with their lemmas."""
+        terms, lemmas = _series(terms), self.matching.lemmatiser
+        if lemmas is None:
+            return self.fold(terms)
+        words = terms.str.split(" ").to_frame("word").with_row_index().explode("word")
+        # A lemma may depend on a capital, so a word takes the case that it has in the corpus.
+        given, written = words["word"], self.vocabulary.layer(self.matching.layer).unique().sort()
+        recased = looked_up(self.caseless(given), self.caseless(written), written).fill_null(given)
+        spelt = given.zip_with(given.is_in(written.implode()), recased)
+        words = words.with_columns(word=self.fold(lemmas.of(spelt, self._language)))
+        return words.group_by("index", maintain_order=True).agg(pl.col("word").str.join(" "))[
+            "word"
+        ]
+
+    def stop_list(self, texts: Iterable[str]) -> pl.Series:
+        """The `caseless` words that a list stops: its own, and any lemmas that they count as."""
+        texts = _series(texts)
+        return self.caseless(pl.concat([texts, self.counted(texts)]))
+
+    def listed(self, texts: Iterable[str]) -> NDArray[np.bool_]:
+        """For each word, whether a stop list has it; then False for what is no word."""
+        words = self.caseless(self.words) if self.matching.keep_case else self.words
+        stopped = self.stop_list(texts)
+        found = words.is_in(stopped.implode())
+        if self.matching.of_tags and len(stopped) and not found.any():
+            note(f"The list of words has no effect: --layer {self.matching.layer} counts tags.")
+        return np.append(found.to_numpy(), [False, False])
 
     def find(self, text: str) -> int | None:
-        """The word that a text counts as, if the corpus has it."""
-        word = self.fold([text])[0]
+        """The word that a text counts as, if the corpus has it. A lemma stands for itself."""
+        word, lemmas = self.fold([text])[0], self.matching.lemmatiser
+        at = self._place(word)
+        if self.stems is not None:
+            return self.stems.find(word) if at is None else int(self.stems.heads[at])
+        if at is None and lemmas is not None and not {"*", "|"} & set(text):
+            return self._place(self.fold(lemmas.of(pl.Series([text]), self._language))[0])
+        return at
+
+    def _place(self, word: str) -> int | None:
         at = int(self.words.search_sorted(word))
-        if at < len(self.words) and self.words[at] == word:
-            return at if self.stems is None else int(self.stems.heads[at])
-        return None if self.stems is None else self.stems.find(word)
+        return at if at < len(self.words) and self.words[at] == word else None
 
     def text(self, numbers: Iterable[pl.Series]) -> pl.Series:
         """Terms, from a column of word numbers for each of their places."""
         first, *rest = (self.words.gather(column) for column in numbers)
         return pl.select(pl.concat_str(first, *rest, separator=" ")).to_series() if rest else first
+
+
+def folding_of(vocabulary: Vocabulary, matching: Matching, runner: Runner) -> Folding:
+    """The words that some options make of the types, before any stemming."""
+    options = matching.layer, bool(matching.keep_case), bool(matching.ignore_accents)
+    if (lemmas := matching.lemmatiser) is None:
+        return vocabulary.folding(*options)
+
+    def make() -> Folding:
+        values = lemmas.of(vocabulary.layer(matching.layer), vocabulary.tokenizer.language)
+        return vocabulary.gathered(values, *options)
+
+    key = "lemmas", vocabulary, lemmas, options
+    return runner.cache.get(key, make, lambda made: _bytes(made.column) + 4 * vocabulary.size)
+
+
+def _series(texts: Iterable[str]) -> pl.Series:
+    return texts if isinstance(texts, pl.Series) else pl.Series(list(texts), dtype=pl.String)
 
 
 def _bytes(strings: pl.Series) -> float:

@@ -10,18 +10,30 @@ from lexbits._errors import InputError, OptionError, listing
 from lexbits._notes import note
 
 LANGUAGES = {
+    "ar": "arabic",
     "de": "german",
     "en": "english",
     "es": "spanish",
     "fr": "french",
     "hi": "hindi",
+    "id": "indonesian",
     "it": "italian",
     "ja": "japanese",
+    "ko": "korean",
     "nl": "dutch",
+    "pl": "polish",
     "pt": "portuguese",
     "ru": "russian",
+    "tr": "turkish",
+    "uk": "ukrainian",
     "zh": "chinese",
 }
+
+PARTICLES = (
+    "about across ahead along apart around aside away back by down forth forward in off on out "
+    "over round through together up"
+)
+"""Those of English phrasal verbs."""
 
 _CODES = {name: code for code, name in LANGUAGES.items()}
 _TAG = re.compile(r"([a-z]{2})(?:[-_]han[st])?(?:[-_](?:[a-z]{2}|[0-9]{3}))?")
@@ -34,24 +46,39 @@ def load_stopwords(spec: str | os.PathLike[str] | Iterable[str]) -> list[str]:
     """The distinct stop words that ``spec`` gives, in order and with their case unchanged.
 
     A string is a language (``pt``, ``pt-BR``, ``Portuguese``), a file, or several of these joined
-    by commas; or ``none``. A path is always a file. Any other iterable holds the words themselves.
+    by commas; or ``none``. Among them, ``-up`` takes a word out of the lists before it, and
+    ``-particles`` all of `PARTICLES`. A path is always a file. Any other iterable holds the words
+    themselves.
     """
     if isinstance(spec, os.PathLike):
         words = _read(Path(spec))
     elif isinstance(spec, str):
-        if spec.lower() == "none" and not _is_file(spec):
+        if spec.lower() == "none" and not is_file(spec):
             return []
-        names = [spec] if _is_file(spec) else [name.strip() for name in spec.split(",")]
-        words = [word for name in [*filter(None, names)] or [spec] for word in _named(name)]
+        names = [spec] if is_file(spec) else [name.strip() for name in spec.split(",")]
+        words = []
+        for name in [*filter(None, names)] or [spec]:
+            spares = name.startswith("-") and not is_file(name)
+            words = _without(words, name[1:]) if spares else words + _named(name)
     else:
         words = _given(spec)
     return list(dict.fromkeys(words))
 
 
+def _without(words: list[str], name: str) -> list[str]:
+    if not words:
+        raise OptionError(f"-{name} takes words out of the stop lists before it, as in en,-{name}.")
+    spared = PARTICLES.split() if name.lower() == "particles" else [name.lower()]
+    kept = [word for word in words if word.lower() not in spared]
+    if len(kept) == len(words):
+        note(f"-{name} has no effect in --stopwords: no list before it has that.")
+    return kept
+
+
 def _named(name: str) -> list[str]:
     tag = _TAG.fullmatch(name.lower())
     code = tag[1] if tag else _CODES.get(name.lower())
-    if _is_file(name):
+    if is_file(name):
         if code in LANGUAGES:
             note(f"Stop words come from the file {name!r}, not from the bundled list of that name.")
         return _read(Path(name))
@@ -64,7 +91,7 @@ def _named(name: str) -> list[str]:
     return _parse((files("lexbits.corpus") / "stoplists" / f"{code}.txt").read_text("utf-8"))
 
 
-def _is_file(name: str) -> bool:
+def is_file(name: str) -> bool:
     """Pipes count too. Unlike Path's methods, these do not raise on an overlong name."""
     path = os.path.expanduser(name)  # noqa: PTH111
     return os.path.exists(path) and not os.path.isdir(path)  # noqa: PTH110, PTH112

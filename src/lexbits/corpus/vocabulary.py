@@ -19,6 +19,8 @@ WORD_LAYERS = ("word", "lemma", "norm")
 _OTHER_NAMES = {"upos": "pos", "xpos": "tag", "deprel": "dep"}
 _USUAL_LAYERS = (*WORD_LAYERS, "pos", "tag", "feats", "dep")
 _NO_TAG = "_"
+_USUAL = "word", False, False
+_TYPES_AT_ONCE = 1 << 17
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +52,7 @@ class Vocabulary:
         self.is_old = is_old
         """Whether some types are from index format 1, which kept only ``lemma`` and ``pos``."""
         self.tokenizer = tokenizer
-        self._foldings = {} if usual is None else {("word", False): usual}
+        self._foldings = {} if usual is None else {_USUAL: usual}
         self._attributes: dict[str, pl.Series] = {}
 
     def with_types(self, types: pl.Series, is_old: bool = False) -> "Vocabulary":
@@ -70,7 +72,7 @@ class Vocabulary:
     @property
     def size(self) -> int:
         """The number of types."""
-        usual = self._foldings.get(("word", False))
+        usual = self._foldings.get(_USUAL)
         return self.table.height if usual is None else len(usual.codes.load())
 
     @lazy
@@ -127,49 +129,62 @@ class Vocabulary:
             "For plain text, --lemmas LANG or --stem LANG groups the forms of a word."
         )
 
-    def folding(self, layer: str = "word", keep_case: bool = False) -> Folding:
-        """The words that a choice of layer and case makes of the types."""
-        if (layer, keep_case) not in self._foldings:
-            self._foldings[layer, keep_case] = self._fold(layer, keep_case)
-        return self._foldings[layer, keep_case]
+    def folding(
+        self, layer: str = "word", keep_case: bool = False, ignore_accents: bool = False
+    ) -> Folding:
+        """The words that a choice of layer, case and accents makes of the types."""
+        key = layer, keep_case, ignore_accents
+        if key not in self._foldings:
+            self._foldings[key] = self.gathered(self.layer(layer), *key)
+        return self._foldings[key]
 
-    def _kinds(self) -> NDArray[np.int8]:
+    def layer(self, name: str) -> pl.Series:
+        """Each type's value in a layer. A word without one still counts: as itself, or as ``_``."""
+        if name == "word":
+            return self.table["form"]
+        if _OTHER_NAMES.get(name, name) not in _USUAL_LAYERS and name not in self.layers:
+            raise unknown("layer", name, self.layers)
+        self.require(name, f"--layer {name}")
+        values = self.attribute(name)
+        if name not in WORD_LAYERS:
+            return values.replace("", _NO_TAG)
+        return values.zip_with(values != "", self.table["form"])
+
+    def gathered(
+        self, values: pl.Series, layer: str, keep_case: bool, ignore_accents: bool
+    ) -> Folding:
+        """The words that a value for each type makes."""
+        codes, parts = np.empty(len(values), np.int32), [values.clear()]
+        for start in range(0, len(values), _TYPES_AT_ONCE):
+            part, kinds = values.slice(start, _TYPES_AT_ONCE), codes[start : start + _TYPES_AT_ONCE]
+            if layer in WORD_LAYERS:
+                part = fold(part, keep_case, self.tokenizer.language, ignore_accents)
+            kinds[:] = self._kinds(self.table.slice(start, _TYPES_AT_ONCE))
+            kinds[(part == "").to_numpy()] = PUNCTUATION
+            parts.append(part.filter(kinds == WORD))
+        words, numbers = ranked(pl.concat(parts))
+        codes[codes == WORD] = numbers
+        return Folding(HeldFrame(words.to_frame("word")), Held(codes))
+
+    def _kinds(self, table: pl.DataFrame) -> NDArray[np.int8]:
         if self.tokenizer.all_words:
-            return np.zeros(self.table.height, np.int8)
+            return np.zeros(table.height, np.int8)
         kind = kind_of(pl.col("form"))
-        if "lemma" in self.table.columns:
+        if "lemma" in table.columns:
             # A token list holds only words; an annotated source gives its own sentence ends.
             given = pl.when(pl.col("pos").is_null()).then(WORD).otherwise(kind.clip(PUNCTUATION))
             kind = pl.when(pl.col("lemma").is_null()).then(kind).otherwise(given)
-        return self.table.select(kind.cast(pl.Int8)).to_series().to_numpy()
-
-    def _counted(self, layer: str, keep_case: bool) -> pl.Series:
-        """What each type counts as. A word without a value still counts."""
-        if layer == "word":
-            return fold(self.attribute(layer), keep_case)
-        if _OTHER_NAMES.get(layer, layer) not in _USUAL_LAYERS and layer not in self.layers:
-            raise unknown("layer", layer, self.layers)
-        self.require(layer, f"--layer {layer}")
-        values = self.attribute(layer)
-        if layer not in WORD_LAYERS:
-            return values.replace("", _NO_TAG)
-        return fold(values.zip_with(values != "", self.table["form"]), keep_case)
-
-    def _fold(self, layer: str, keep_case: bool) -> Folding:
-        folded = self._counted(layer, keep_case)
-        codes = self._kinds().astype(np.int32)
-        codes[(folded == "").to_numpy()] = PUNCTUATION
-        of_words = np.flatnonzero(codes == WORD).astype(np.uint32)
-        of_words = of_words[_sorting_order(folded.gather(of_words))]
-        ordered = folded.gather(of_words)
-        fresh = ordered.ne_missing(ordered.shift())
-        codes[of_words] = np.cumsum(fresh.to_numpy(), dtype=np.int32) - 1
-        return Folding(HeldFrame(ordered.filter(fresh).to_frame("word")), Held(codes))
+        return table.select(kind.cast(pl.Int8)).to_series().to_numpy()
 
 
-def _sorting_order(words: pl.Series) -> NDArray[np.uint32]:
-    """Comparing the first eight bytes as a number settles most pairs, and halves the time."""
+def ranked(words: pl.Series) -> tuple[pl.Series, NDArray[np.int32]]:
+    """The distinct words in order, and each word's place among them."""
     word = pl.col("word")
     start = (word + "\0" * 8).cast(pl.Binary).bin.head(8)
-    order = pl.arg_sort_by(start.bin.reinterpret(dtype=pl.UInt64, endianness="big"), word)
-    return words.to_frame("word").select(order).to_series().to_numpy()
+    by = pl.arg_sort_by(start.bin.reinterpret(dtype=pl.UInt64, endianness="big"), word)
+    order = words.to_frame("word").select(by).to_series().to_numpy()
+    ordered = words.gather(order)
+    fresh = ordered.ne_missing(ordered.shift())
+    numbers = np.empty(len(words), np.int32)
+    numbers[order] = np.cumsum(fresh.to_numpy(), dtype=np.int32) - 1
+    return ordered.filter(fresh), numbers

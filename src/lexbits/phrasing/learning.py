@@ -36,6 +36,10 @@ _CONNECTORS = {
     "de": "von der des für und",
     "nl": "van de der het en",
     "ru": "и",
+    "uk": "і й та",
+    "pl": "i",
+    "tr": "ve",
+    "id": "dan",
     "hi": "का की के",
     "ja": "の",
     "zh": "的",
@@ -120,11 +124,11 @@ def learn(view: View, learning: Learning) -> list[list[Phrase]]:
 def _roles(view: View, learning: Learning) -> Flags:
     """What each type may do. Unless they are given, the language chooses both lists."""
     lexicon, language = view.lexicon, view.contents.tokenizer.language
-    stopwords = view.listing.stopwords
+    stopwords, language = view.listing.stopwords, "" if view.matching.of_tags else language
     if stopwords is None:
         stopwords = tuple(load_stopwords(language) if language in LANGUAGES else ())
-    connects = view.listed(_connectors(learning.connectors, language))[lexicon.forms]
-    is_end = ~(view.listed(stopwords)[lexicon.forms] | connects)
+    connects = lexicon.listed(_connectors(learning.connectors, language))[lexicon.forms]
+    is_end = ~(lexicon.listed(stopwords)[lexicon.forms] | connects)
     first, last = lexicon.tags or (True, True)
     roles = MAY_OPEN * (is_end & first) + MAY_CLOSE * (is_end & last) + CONNECTS * connects
     return np.asarray(roles, np.uint8)

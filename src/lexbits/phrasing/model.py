@@ -14,10 +14,11 @@ from lexbits._calls import calling
 from lexbits._errors import InputError, OptionError
 from lexbits._lazy import lazy
 from lexbits._notes import counted, silence
-from lexbits._options import FilteringOptions, Source
+from lexbits._options import FilteringOptions, Source, build
 from lexbits.analysis.view import View, open_view
 from lexbits.corpus.build.builder import tokenised
 from lexbits.corpus.contents import Contents
+from lexbits.corpus.lexicon import Matching, folding_of
 from lexbits.corpus.stemming import stems_of
 from lexbits.phrasing.learning import Connectors, Learning, learn
 from lexbits.phrasing.model_file import read_model, write_model
@@ -27,7 +28,11 @@ from lexbits.readers import Reading, read_batches
 from lexbits.readers.tables.frames import item_chunks
 from lexbits.runtime.runner import Runner
 from lexbits.runtime.workers import Running, Workers
+from lexbits.tokenize.kinds import fold
 from lexbits.tokenize.tokenizer import Tokenizer
+
+MATCHING = ("keep_case", "stem", "layer", "ignore_accents", "lemmas")
+"""The settings that say which words of a new text are the model's."""
 
 _BATCH_BYTES = 1 << 20
 _SCHEMA = {
@@ -138,11 +143,21 @@ class PhraseModel:
     def _compiled(self) -> tuple[pl.Series, list[list[NDArray[Any]]]]:
         """The model's words or stems in order, and its passes in their numbers."""
         words = list({word for phrases in self._passes for p in phrases for word in p.words})
-        keys = self._keys(pl.Series(words, dtype=pl.String))
+        spelt = pl.Series(words, dtype=pl.String)
+        # An earlier release may have spelt them otherwise.
+        keys = self._keys(spelt if self._matching.of_tags else self._fold(spelt))
         known = keys.unique().sort()
         numbers = dict(zip(words, known.search_sorted(keys).to_list(), strict=True))
         numbering = Numbering(len(known))
         return known, [numbering.joins(phrases, numbers) for phrases in self._passes]
+
+    @lazy
+    def _matching(self) -> Matching:
+        return build(Matching, {name: self._settings.get(name) for name in MATCHING})
+
+    def _fold(self, words: pl.Series) -> pl.Series:
+        keep_case, ignore_accents = self._matching.keep_case, self._matching.ignore_accents
+        return fold(words, keep_case, self._tokenizer.language, ignore_accents)
 
     def _keys(self, words: pl.Series) -> pl.Series:
         return stems_of(self._settings["stem"], words) if self._settings["stem"] else words
@@ -161,6 +176,10 @@ def learnt(view: View, learning: Learning) -> PhraseModel:
         "threshold": learning.cut_off,
         "min_count": int(learning.min_count),
     }
+    if matching.ignore_accents:
+        settings["ignore_accents"] = True
+    if matching.lemmatiser:
+        settings["lemmas"] = str(matching.lemmatiser)
     return PhraseModel(settings, learn(view, learning), tokenizer)
 
 
@@ -171,12 +190,12 @@ def tokenizer_of(model: PhraseModel) -> Tokenizer:
 
 def joined_texts(model: PhraseModel, contents: Contents, runner: Runner, style: int) -> Pieces:
     """The text, with a model's phrases joined."""
-    keep_case, (known, arrays) = model._settings["keep_case"], model._compiled
-    folding = contents.vocabulary.folding(model._settings["layer"], keep_case)
+    known, arrays = model._compiled
+    folding = folding_of(contents.vocabulary, model._matching, runner)
     keys = model._keys(folding.column)
     # A word that the model lacks is in no phrase, and so may as well be punctuation.
     places = known.search_sorted(keys).to_numpy()
     found = pl.concat([known, pl.Series([""])]).gather(places) == keys
     numbers = np.append(np.where(found, places.astype(np.int32), -1), [-1, -1]).astype(np.int32)
     passes = [shared(each, runner.share) for each in arrays]
-    return rewritten(contents, runner, numbers[folding.codes.load()], passes, keep_case, style)
+    return rewritten(contents, runner, numbers[folding.codes.load()], passes, model._fold, style)

@@ -15,6 +15,7 @@ FORMAT = "lexbits-phrases"
 FORMAT_VERSION = 1
 
 _NEEDED = {"tokenizer": str, "language": str, "keep_case": bool, "stem": str | None, "layer": str}
+_OPTIONAL = {"ignore_accents": bool, "lemmas": str}
 
 
 def write_model(
@@ -47,7 +48,9 @@ def read_model(path: Path) -> tuple[dict[str, Any], list[list[Phrase]]]:
                 f"The phrase model {path} has format version {version}, which is newer than the "
                 f"{FORMAT_VERSION} that this lexbits reads. Upgrade lexbits."
             )
-        for name, kind in _NEEDED.items():
+        for name, kind in (_NEEDED | _OPTIONAL).items():
+            if name in _OPTIONAL and name not in saved["settings"]:
+                continue
             if not isinstance(saved["settings"][name], kind):
                 raise ValueError(f"the setting {name} cannot be {saved['settings'][name]!r}")
         return saved["settings"], [list(map(_phrase, phrases)) for phrases in saved["passes"]]

@@ -10,11 +10,12 @@ from lexbits._notes import counted, note
 from lexbits._options import ListingOptions, Source, flag, note_unused
 from lexbits.analysis.result import Result, analysis
 from lexbits.analysis.view import open_view
+from lexbits.corpus.lexicon import Matching
 from lexbits.engine.corpus import unwrapped
 from lexbits.engine.loading import is_read
 from lexbits.output.replacing import check_writable
 from lexbits.phrasing.learning import Connectors, Learning
-from lexbits.phrasing.model import PhraseModel, joined_texts, learnt, tokenizer_of
+from lexbits.phrasing.model import MATCHING, PhraseModel, joined_texts, learnt, tokenizer_of
 from lexbits.phrasing.rewriting import AS_WRITTEN, SPACED, as_documents, as_lines
 
 _USUAL = Learning("npmi", None, 2, 5, None)
@@ -91,10 +92,12 @@ def _under_model(
     model: PhraseModel, learning: Learning, options: dict[str, Any], is_tokenised: bool
 ) -> dict[str, Any]:
     """The options for reading a text as a model's own was. Those for learning have no use."""
-    settings = model.settings
+    settings = {"ignore_accents": False, "lemmas": None} | model.settings
+    if lemmas := options.get("lemmas"):
+        options = options | {"lemmas": str(Matching(lemmas=lemmas).lemmatiser)}
     idle = [name for name, usual in vars(_USUAL).items() if getattr(learning, name) != usual]
     idle += [n for n in ("stopwords", "min_documents", "pos") if options.get(n) is not None]
-    idle += [n for n in ("keep_case", "stem", "layer") if options.get(n) not in (None, settings[n])]
+    idle += [n for n in MATCHING if options.get(n) not in (None, settings[n])]
     if idle:
         raise OptionError(f"{flag(idle[0])} is for learning, and --model has learnt. Drop one.")
     if is_tokenised:

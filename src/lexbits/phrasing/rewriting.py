@@ -1,6 +1,6 @@
 """Documents as text again, with the words of each phrase joined."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -19,7 +19,6 @@ from lexbits.phrasing.joining import Pass, units_of
 from lexbits.runtime.runner import Runner
 from lexbits.runtime.store import Stored
 from lexbits.tokenize.interner import Bytes, terminated
-from lexbits.tokenize.kinds import fold
 
 AS_WRITTEN, SPACED, LISTED = range(3)
 """The text as it was; every token as it is counted, between spaces; or tokens parted by U+001F."""
@@ -35,12 +34,12 @@ def rewritten(
     runner: Runner,
     codes: Codes,
     passes: Sequence[Pass],
-    keep_case: bool,
+    fold: Callable[[pl.Series], pl.Series],
     style: int,
 ) -> Pieces:
     """The text, given each type's word in the passes' numbering."""
     written = contents.vocabulary.table["form"]
-    counted = fold(written, keep_case)
+    counted = fold(written)
     forms = pl.concat([counted if style == SPACED else written, counted])
     pool = np.frombuffer(terminated(forms), np.uint8)
     offsets = offsets_of(forms.str.len_bytes().to_numpy() + 1)

@@ -1,6 +1,7 @@
 """Joining phrases as a step of a pipeline."""
 
 from collections.abc import Iterable
+from os import PathLike
 from typing import Any, Self
 
 from sklearn.base import BaseEstimator, TransformerMixin
@@ -30,6 +31,8 @@ class PhraseJoiner(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         language: str = "en",
         keep_case: bool = False,
         tokens: bool = False,
+        ignore_accents: bool = False,
+        lemmas: str | PathLike[str] | None = None,
     ) -> None:
         self.measure = measure
         self.threshold = threshold
@@ -41,6 +44,8 @@ class PhraseJoiner(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.language = language
         self.keep_case = keep_case
         self.tokens = tokens
+        self.ignore_accents = ignore_accents
+        self.lemmas = lemmas
 
     def fit(self, X: Iterable[Any], y: Any = None) -> Self:
         """Learn the phrases of some documents."""

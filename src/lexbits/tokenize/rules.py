@@ -1,7 +1,8 @@
 """The definition of a token: ICU's word boundaries, tailored.
 
 Text is cut at white space into chunks, and each chunk is split on its own. `scanner` gives the
-same result faster for the chunks that it understands, and sends the others here.
+same result faster for the chunks that it understands, and sends the others here. A chunk that
+ends in a full stop keeps a space after it if a number comes next, as in ``Fig. 3``.
 """
 
 import re
@@ -17,9 +18,12 @@ SPACES = "\t\v\f\r\x1c\x1d\x1e\x1f \xa0\u1680\u202f\u205f\u3000\ufeff" + "".join
 )
 LINE_BREAKS = "\n\x85\u2028"
 PARAGRAPH_BREAK = "\u2029"
-HYPHENS = "-\u2010\u2011"
-# Soft hyphen, word joiner and direction marks: they change no word.
-INVISIBLE = "\xad\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069"
+HYPHENS = "-\u2010\u2011\u05be"
+APOSTROPHES = "'’‘ʼʻ´＇"
+# Soft hyphen, joiners, direction marks and variation selectors: they start no token.
+INVISIBLE = "\xad\u034f\u061c\u200c\u200e\u200f" + "".join(
+    map(chr, (*range(0x202A, 0x202F), *range(0x2060, 0x2070), *range(0xFE00, 0xFE10)))
+)
 # Thai, Lao, Myanmar, Khmer, kana and Han, as the inside of a character class.
 UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff66-\uff9f"
@@ -41,9 +45,12 @@ _ADDRESS = re.compile(
 _EMOTICON = re.compile(rf"()({EMOTICON})([.,!?]*)|([^(]*(?:[^\W\d_]|[.!?]))(:-?[()]|;-\))([.,!?]*)")
 _MOUTHS = frozenset("()DPpO/|][3^-")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
-_APOSTROPHE = re.compile("['’]")
+_APOSTROPHE = re.compile(f"[{APOSTROPHES}]")
 _END = "\0", True
-_TAILORED = re.compile(f"[.#@'’{HYPHENS[::-1]}]")
+_TAILORED = re.compile(f"[.:_#@{APOSTROPHES}{HYPHENS[::-1]}]")
+_RECUT = re.compile("[.:_´]")
+_UNDERSCORED = re.compile(r"(_*)(.*[^_])(_*)", re.DOTALL)
+_INNER_STOP = re.compile("([.:])")
 _CONNECTORS = frozenset("." + HYPHENS)
 _JOINABLE = re.compile(rf"[^\W_{UNSPACED}]")
 
@@ -53,14 +60,15 @@ def split_chunks(chunks: bytes, code: str) -> bytes:
     lists = language(code)
     parts = [part for chunk in chunks.decode().split("\0")[:-1] for part in (*_parts(chunk), _END)]
     # Starting ICU costs more than a short text does, and no word crosses a line break.
-    texts = "\n".join([text for text, whole in parts if not whole])
+    texts = "\n".join([text.rstrip(" ") for text, whole in parts if not whole])
     segmented = iter(" ".join(WordBreaker(texts, "")).split(" \n "))
     spelt = []
     for text, whole in parts:
         if not whole:
             segments = next(segmented)
-            tailored = _TAILORED.search(text)
-            text = " ".join(_tailor(segments.split(" "), lists)) if tailored else segments
+            if _TAILORED.search(text):
+                segments = " ".join(_tailor(segments.split(" "), lists, text[-1] == " "))
+            text = segments
         spelt.append(text)
     return " ".join([*spelt, ""]).replace("\0 ", "\0").encode()
 
@@ -70,13 +78,17 @@ def split_chunk(chunk: str, lists: Language) -> list[str]:
     return [
         token
         for text, whole in _parts(chunk)
-        for token in ([text] if whole else _tailor(list(WordBreaker(text, "")), lists))
+        for token in (
+            [text]
+            if whole
+            else _tailor([*WordBreaker(text.rstrip(" "), "")], lists, text[-1] == " ")
+        )
     ]
 
 
 def _parts(chunk: str) -> Iterator[tuple[str, bool]]:
     """Emoticons and addresses, which are whole tokens, and the stretches between them."""
-    text, after = chunk.lstrip(INVISIBLE), []
+    text, after = chunk.lstrip(INVISIBLE).rstrip(" "), []
     if text.rstrip(".,!?")[-1:] in _MOUTHS and (face := _EMOTICON.fullmatch(text)):
         text, emoticon, marks = (part for part in face.groups() if part is not None)
         after = [emoticon, *marks]
@@ -88,15 +100,46 @@ def _parts(chunk: str) -> Iterator[tuple[str, bool]]:
             yield address.group(), True
             done = address.end()
     if len(text) > done:
-        yield text[done:], False
+        yield text[done:] + " " * (chunk[-1] == " " and not after), False
     for token in after:
         yield token, True
 
 
-def _tailor(segments: list[str], lists: Language) -> Iterator[str]:
+def _recut(segments: list[str]) -> Iterator[str]:
+    """Part a word from the underscores around it, and from a sentence that runs on after it."""
+    at = 0
+    while at < len(segments):
+        segment, start = segments[at], at
+        at += 1
+        # Many keyboards have an acute accent where the apostrophe should be.
+        while segments[at : at + 1] == ["´"] and at + 1 < len(segments):
+            if not all(c.isupper() or c.islower() for c in (segment[-1], segments[at + 1][0])):
+                break
+            segment, at = f"{segment}´{segments[at + 1]}", at + 2
+        in_tag = start > 0 and segments[start - 1] in "#@"
+        if in_tag or not (_RECUT.search(segment) and any(map(str.isalpha, segment))):
+            yield segment
+        elif edges := _UNDERSCORED.fullmatch(segment):
+            parts = _INNER_STOP.split(edges[2])
+            runs_on = all(map(_starts_sentence, parts[:-1:2], parts[2::2]))
+            yield from filter(None, (edges[1], *(parts if runs_on else [edges[2]]), edges[3]))
+
+
+def _starts_sentence(before: str, after: str) -> bool:
+    """Whether a stop between two runs of letters lacks its space: clean.The, but not Ph.D."""
+    if len(before) < 2 or not after[0].isupper():
+        return False
+    if len(after) == 1 or after[1] in APOSTROPHES:
+        return before[-1].islower() and (len(before) > 2 or before.islower())
+    return after[1].islower() and (len(before) > 2 or len(after) > 2 or before.islower())
+
+
+def _tailor(segments: list[str], lists: Language, before_number: bool) -> Iterator[str]:
     """Join tags, full stops and hyphens to their words, and part elisions."""
+    if _RECUT.search("".join(segments).rstrip(".:")):
+        segments = list(_recut(segments))
     count = len(segments)
-    segments = [*segments, "", "", ""]
+    segments = [*segments, "0" * before_number, "", ""]
     at = 0
     while at < count:
         start = at
@@ -114,7 +157,10 @@ def _tailor(segments: list[str], lists: Language) -> Iterator[str]:
         while True:
             segment = segments[at]
             at += 1
-            stopped = segments[at] == "." and _is_abbreviation(segment, lists, may_be_initial)
+            stopped = segments[at] == "." and (
+                _is_abbreviation(segment, lists, may_be_initial)
+                or (may_be_initial and _is_label(segment, segments[at + 1], lists))
+            )
             at += stopped
             hyphen = segments[at] and segments[at] in HYPHENS
             if not (hyphen and _ends_word(segment) and _JOINABLE.match(segments[at + 1])):
@@ -143,6 +189,12 @@ def _ends_word(segment: str) -> bool:
         if unicodedata.category(character) not in ("Mn", "Mc", "Cf"):
             return bool(_JOINABLE.match(character))
     return False
+
+
+def _is_label(segment: str, after: str, lists: Language) -> bool:
+    return (
+        "0" <= after[:1] <= "9" and unicodedata.normalize("NFC", segment).lower() in lists.numbered
+    )
 
 
 def _is_abbreviation(segment: str, lists: Language, may_be_initial: bool) -> bool:

@@ -71,7 +71,7 @@ def _tables(code: str) -> tuple[Bytes, Bytes, NDArray[np.int64], int]:
         (",;", _IN_NUMBERS),
         (rules.HYPHENS, _HYPHEN),
         (_PLAIN_PUNCTUATION, _OTHER),
-        ("#@" + ("'’" if lists.elisions else ""), _HARD),
+        ("#@" + ("'‘’" if lists.elisions else ""), _HARD),
         (rules.SPACES, _SPACE),
         (rules.LINE_BREAKS, _LINE),
         (rules.PARAGRAPH_BREAK, _PARAGRAPH),
@@ -80,10 +80,15 @@ def _tables(code: str) -> tuple[Bytes, Bytes, NDArray[np.int64], int]:
         classes[[ord(character) for character in characters]] = kind
 
     # An abbreviation is packed into one integer, a byte a letter, to be looked up exactly.
+    # It is negative if it needs a number after it.
     alphabet = np.zeros(0x10000, np.uint8)
-    for number, letter in enumerate(sorted(set("".join(lists.abbreviations))), 1):
+    for number, letter in enumerate(sorted(set("".join(lists.abbreviations | lists.numbered))), 1):
         alphabet[[ord(letter), ord(letter.upper())]] = number
-    packed = [int.from_bytes(bytes(alphabet[list(map(ord, a))])) for a in lists.abbreviations]
+    packed = [
+        sign * int.from_bytes(bytes(alphabet[list(map(ord, word))]))
+        for sign, words in ((1, lists.abbreviations), (-1, lists.numbered))
+        for word in words
+    ]
     return classes, alphabet, np.array(packed, np.int64), ord(lists.not_initials or "\0")
 
 
@@ -116,6 +121,11 @@ def _past_ascii_letters(data: Bytes, at: int) -> int:
         at += letters
         if letters < 8:
             return at
+
+
+@inline
+def _space_before_number(data: Bytes, at: int) -> bool:
+    return data[at] == 32 and 48 <= data[at + 1] <= 57  # type: ignore[no-any-return]
 
 
 @inline
@@ -152,8 +162,11 @@ def _keeps_stop(
     if letters == 1 and classes[point] == _UPPER:
         return 1 if may_be_initial and point != not_initial else 0
     if listed and letters <= _LONGEST_ABBREVIATION:
+        numbered = may_be_initial and (
+            48 <= data[stop + 1] <= 57 or _space_before_number(data, stop + 1)
+        )
         for abbreviation in abbreviations:
-            if abbreviation == packed:
+            if abbreviation == packed or (numbered and abbreviation == -packed):
                 return 1
     return 0
 
@@ -231,7 +244,7 @@ def _scan(
         gap = JOINED
         lines = 0
         easy = not whole_chunks
-        if kind <= _UNDERSCORE and easy:
+        if kind <= _DIGIT and easy:
             segment = at
             may_be_initial = True
             while True:
@@ -268,7 +281,16 @@ def _scan(
                     at += keeps == 1
                     easy = keeps == 0 or (keeps == 1 and beyond != _HYPHEN)
                     break
+                elif (
+                    beyond == _UPPER
+                    and point in (46, 58)
+                    and at > segment + 1
+                    and data[at - 2] != 46
+                ):
+                    easy = False  # clean.The
+                    break
                 at += width
+            easy = easy and kind != _UNDERSCORE
         else:
             easy = easy and _MARK < kind < _HARD
             easy = easy and not _is_special(data, at, at == chunk_start, classes)
@@ -283,7 +305,7 @@ def _scan(
             if not whole_chunks:
                 tokens = chunk_tokens
                 hard[chunks, 0] = chunk_start
-                hard[chunks, 1] = at
+                hard[chunks, 1] = at + (data[at - 1] == 46 and _space_before_number(data, at))
                 hard[chunks, 2] = gaps[tokens]
                 hard[chunks, 3] = tokens
                 chunks += 1

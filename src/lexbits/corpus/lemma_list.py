@@ -1,0 +1,104 @@
+"""Lemma lists, as AntConc, WordSmith and spreadsheets write them."""
+
+import codecs
+import csv
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+
+from lexbits._errors import InputError
+from lexbits._notes import counted, note
+
+Pairs = Iterator[tuple[str, str]]
+"""Forms with their lemmas."""
+
+_ARROW = re.compile("->|→")
+_COMMENT = re.compile(r"\s*(?:[#;\[]|$)")
+_ASIDE = re.compile(r"<[^<>]*>|(?<=[^\W\d])/\d+(?=\s*->)")  # A form's tag; a headword's count.
+_LEMMA_HEADS = ("lemma", "lemmas", "lemme", "lema", "headword", "base")
+_FORM_HEADS = ("form", "forms", "word", "words", "wordform", "token", "type", "ortho", "inflection")
+_SHAPES = "Write lines such as `go -> goes, went`, or a table with the header `form,lemma`."
+
+
+def read_lemma_list(path: Path) -> pl.DataFrame:
+    """``form`` and ``lemma``, in the order of the file."""
+    try:
+        data = path.read_bytes()
+        is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        text = data.decode("utf-16" if is_wide else "utf-8-sig")
+        if "\0" in text:
+            raise UnicodeError
+        pairs = list(_from_json(text) if text.lstrip().startswith("{") else _from_lines(text, path))
+    except OSError as error:
+        raise InputError(f"Cannot read the lemma list {path}: {error.strerror}.") from None
+    except UnicodeError:
+        raise InputError(f"The lemma list {path} is not UTF-8 text. Save it in UTF-8.") from None
+    except (ValueError, RecursionError, csv.Error) as error:
+        raise InputError(f"Cannot use the lemma list {path}: {error}. {_SHAPES}") from None
+    frame = pl.DataFrame(pairs, {"form": pl.String, "lemma": pl.String}, orient="row")
+    frame = frame.filter(pl.col("form") != "", pl.col("lemma") != "")
+    if frame.is_empty():
+        raise InputError(f"The lemma list {path} gives no form a lemma. {_SHAPES}")
+    if doubled := frame.unique().filter(pl.col("form").is_duplicated())["form"].n_unique():
+        note(f"{path.name} has several lemmas for {counted(doubled, 'form')}; the first counts.")
+    return frame
+
+
+def _from_json(text: str) -> Pairs:
+    for key, value in json.loads(text).items():
+        words = value if isinstance(value, list) else [value]
+        if not all(isinstance(word, str) for word in words):
+            raise ValueError(f"{key!r} needs its lemma, or a list of its forms")
+        "".join([key, *words]).encode()  # JSON can spell a lone surrogate, which is no text.
+        yield from ((word, key) if words is value else (key, word) for word in words)
+
+
+def _from_lines(text: str, path: Path) -> Pairs:
+    lines = {n: line for n, line in enumerate(text.splitlines(), 1) if not _COMMENT.match(line)}
+    if not any(map(_ARROW.search, lines.values())):
+        yield from _from_table(list(lines.values()), path) if lines else ()
+        return
+    for number, line in lines.items():
+        lemma, *forms = _ARROW.split(_ASIDE.sub("", line), 1)
+        if not lemma.strip() or (not forms and len(lemma.split()) > 1):
+            raise ValueError(f"line {number} needs a lemma and an arrow, as the others have")
+        yield from ((form, lemma.strip()) for form in re.findall(r"[^\s,;]+", "".join(forms)))
+
+
+def _from_table(lines: list[str], path: Path) -> Pairs:
+    separator = next((mark for mark in "\t;," if any(mark in line for line in lines[:50])), " ")
+    quoting = csv.QUOTE_MINIMAL if separator in ";," else csv.QUOTE_NONE
+    cells = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True)
+    rows = [[cell.strip() for cell in row] for row in cells]
+    heads = [re.sub(r"[\s_-]", "", cell.lower()) for cell in rows[0]]
+    lemma = next((at for at, head in enumerate(heads) if head in _LEMMA_HEADS), None)
+    form = next((at for at, head in enumerate(heads) if head in _FORM_HEADS), None)
+    if lemma is not None and form is not None:
+        rows = [[row[lemma], row[form]] for row in rows[1:] if len(row) > max(lemma, form)]
+    elif len(set(map(len, rows))) == 1:
+        rows = _lemma_first(rows, path)
+    for head, *forms in rows:
+        yield from ((form.strip(), head) for cell in forms for form in cell.split(","))
+
+
+def _lemma_first(rows: list[list[str]], path: Path) -> list[list[str]]:
+    """The rows of a table with no header. Of two columns, the lemmas are the one that repeats."""
+    first, *others = zip(*rows, strict=True)
+    for column in others:
+        are_tags = not any(map(str.islower, column)) and any(map(str.islower, first))
+        if are_tags or (others[1:] and len(set(column) - {""}) * 2 <= sum(map(bool, column))):
+            raise ValueError("it has no header, and not all of its columns hold forms")
+    if len(others) != 1:
+        return rows
+    # Failing that, a lemma is seldom longer than its forms.
+    one, other = ((len(set(column)), sum(map(len, column))) for column in (first, others[0]))
+    rows = [row[::-1] for row in rows] if other < one else rows
+    note(
+        f"{path.name} has no header, so its {'second' if other < one else 'first'} column is taken "
+        f"as the lemma: {rows[0][1]} counts as {rows[0][0]}. A header `form,lemma` or `lemma,form` "
+        "settles it."
+    )
+    return rows
