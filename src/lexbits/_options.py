@@ -55,6 +55,7 @@ class SourceOptions(RunningOptions, total=False):
     dedupe: bool
     date_format: str | None
     label_separator: str | None
+    decimal_mark: str | None
 
 
 class MatchingOptions(SourceOptions, total=False):

@@ -26,7 +26,8 @@ TIMES = ["?", "*", "+", "{2}", "{0,2}", "{1,}", "{2,3}"]
 
 def combined(inner):
     def joined(parts, sign):
-        return tuple(f"({sign.join(side)})" for side in zip(*parts, strict=True))
+        queries, expressions = zip(*parts, strict=True)
+        return f"({f' {sign} '.join(queries)})", f"({sign.join(expressions)})"
 
     return (
         st.lists(inner, min_size=2, max_size=3).map(lambda parts: joined(parts, ""))

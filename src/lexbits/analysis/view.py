@@ -211,10 +211,7 @@ class View:
 
     def listed(self, texts: Iterable[str]) -> NDArray[np.bool_]:
         """For each word, whether a list has it in any case; then False for what is no word."""
-        lexicon = self.lexicon
-        words = lexicon.words.str.to_lowercase() if self.matching.keep_case else lexicon.words
-        found = words.is_in(lexicon.fold(texts).str.to_lowercase().implode())
-        return np.append(found.to_numpy(), [False, False])
+        return self.lexicon.listed(texts)
 
     def explain_no_rows(self, left: TermsLeft, filters: TermFilter, noun: str) -> None:
         """If a filter removed every row, say which."""

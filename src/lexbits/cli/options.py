@@ -74,6 +74,7 @@ SHARED = {
         Parameter("dedupe", "Drop documents that repeat an earlier one.", bool),
         Parameter("date_format", "How dates are spelt, as %d/%m/%Y.", str, "FORMAT"),
         Parameter("label_separator", "What parts several labels in one cell.", str, "TEXT"),
+        Parameter("decimal_mark", "The decimal mark of labels such as 1,200.", str, "MARK"),
         Parameter("keep_case", "Count The and the apart.", bool),
         Parameter("ignore_accents", "Count café and cafe as one; drop vowel marks.", bool),
         Parameter("lemmas", "Group forms by a dictionary, or by a list.", str, "LANG|FILE"),

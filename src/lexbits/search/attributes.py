@@ -13,6 +13,7 @@ from lexbits._lazy import lazy
 from lexbits.corpus.relation_names import AS_UNIVERSAL
 from lexbits.corpus.vocabulary import Vocabulary
 from lexbits.runtime.cache import Cache
+from lexbits.tokenize.kinds import without_accents
 
 _SPECIAL = re.compile(r"[\\.^$*+?()\[\]{}|]")
 _PARTS = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\^?\w+:\]|[^\]\\])*\]", re.DOTALL)
@@ -66,7 +67,7 @@ class Attribute:
     def _matching(self, values: pl.Series, pattern: str, flags: str) -> pl.Series:
         pattern = unicodedata.normalize("NFC", pattern)
         if "d" in flags:
-            values, pattern = _bare(values), _bare(pl.Series([pattern]))[0]
+            values, pattern = without_accents(values), without_accents(pl.Series([pattern]))[0]
         if "l" in flags or not _SPECIAL.search(pattern):
             if "c" not in flags:
                 return values == pattern
@@ -110,10 +111,6 @@ def why_no_type(attribute: Attribute, pattern: str, vocabulary: Vocabulary, cach
 
 def _is_regex(pattern: str) -> bool:
     return pl.select(pl.lit("").str.contains(pattern, strict=False)).item() is not None
-
-
-def _bare(texts: pl.Series) -> pl.Series:
-    return texts.str.normalize("NFD").str.replace_all(r"\p{Mn}", "").str.normalize("NFC")
 
 
 def _as_in_perl(part: re.Match[str]) -> str:

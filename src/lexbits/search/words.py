@@ -135,8 +135,12 @@ class _Compiler:
         # Sudachi cuts by grammar, so what is inside one of its words is another word.
         if unspaced and not self.tokenizer.all_words and self.tokenizer.name != "sudachi":
             return self.any_segmentation(text, alone)
-        if self.lexicon.find(text) is not None:
-            return self.exactly(text)
+        if self.is_word(text):
+            # spaCy leaves DON'T whole, and that must not hide every do + n't.
+            parts = self.tokenizer.split(text) if self.tokenizer.is_spacy and recut else []
+            return choice(
+                [self.exactly(text), *[series(map(self.exactly, parts))] * (len(parts) > 1)]
+            )
         if not text.strip("*"):
             return Token(to_bits(self.lexicon.forms >= 0))
         text, *rest = (_ESCAPE.sub(r"\1", part) for part in _split(_STAR, text))
