@@ -26,7 +26,7 @@ from lexbits.runtime.runner import Runner
 from lexbits.runtime.workers import Running, Workers
 
 _ROWS_PREVIEWED = 1000
-_MAKE_A_CORPUS = ("metadata", "split", "date_format", "label_separator")
+_MAKE_A_CORPUS = ("metadata", "split", "date_format", "label_separator", "decimal_mark")
 
 
 class Corpus:

@@ -15,6 +15,7 @@ from lexbits.corpus.build.builder import tokenised
 from lexbits.corpus.build.splitting import Split, split_again
 from lexbits.corpus.build.tagged_text import watched_for_tags
 from lexbits.corpus.contents import Contents, LabelFormat, Settings
+from lexbits.corpus.documents.column import note_unused_spelling
 from lexbits.corpus.documents.conditions import Condition
 from lexbits.corpus.documents.duplicates import warn_of_copies, without_copies
 from lexbits.corpus.documents.metadata import metadata_table, with_metadata
@@ -100,6 +101,7 @@ def load(
         contents = replace(
             contents, label_format=replace(contents.label_format, **loading.label_format)
         )
+        note_unused_spelling(contents, loading.label_format)
     if loading.where or loading.dedupe:
         key, whole = ("subcorpus", contents, loading.where, loading.dedupe), contents
         size = whole.documents

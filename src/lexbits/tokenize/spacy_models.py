@@ -133,7 +133,9 @@ def described(pipeline: Pipeline) -> tuple[Model, str]:
             if name in unused(nlp):
                 continue
             weights.update(name.encode())
-            if hasattr(part, "to_bytes"):
+            if hasattr(part, "punct_chars"):  # The sentencizer saves this set in any order.
+                weights.update(repr(sorted(part.punct_chars)).encode())
+            elif hasattr(part, "to_bytes"):
                 weights.update(part.to_bytes(exclude=["vocab"]))
             else:
                 rest.update(_pickled(part) or uuid.uuid4().bytes)

@@ -57,7 +57,13 @@ def split_by_rules(chunk: str, rules: Rules) -> list[str]:
     if not (edges or is_whole("token_match") or is_whole("url_match")):
         edges = [edge for m in found("infix_finditer", chunk) if m.start() for edge in m.span()]
     middle = (chunk[start:stop] for start, stop in zip([0, *edges], [*edges, None], strict=True))
-    return [token for token in (*before, *middle, *after) if token]
+    tokens: list[str] = []
+    for token in filter(None, (*before, *middle, *after)):
+        if tokens and len(cases.get(tokens[-1] + token, ())) == 1:  # As Dr. in Dr.No.
+            tokens[-1] += token
+        else:
+            tokens.append(token)
+    return tokens
 
 
 @lru_cache(maxsize=4)

@@ -90,6 +90,9 @@ class _Parcel:
     first_unit: int
 
 
+_Task = tuple[_Parcel, Path | None]
+
+
 @dataclass
 class Annotation:
     """One source's way through a pipeline."""
@@ -116,7 +119,14 @@ class Annotation:
             return _regrouped(self._headers, [])
         try:
             with ExitStack() as stack:
-                results = self._results(parcels, *self._workers(pipeline, parcels, stack), store)
+                sent, runner, call = self._workers(pipeline, parcels, stack)
+                if nlp is None:  # Every worker loads it meanwhile.
+                    found = runner.map(partial(call, described), [sent] * runner.budget.jobs)
+                    key = self._accept(list(found))
+                else:
+                    key = self._accept([described(pipeline)])
+                work = partial(_annotate, call, sent, self.by_lines, store)
+                results = self._results(parcels, key, work, runner)
         except TokenizerFailure as failure:
             document = self._document(failure.args[0])
             raise failure.named(self.tokenizer.name, document) from failure.__cause__
@@ -181,9 +191,8 @@ class Annotation:
         return pipeline, runner, stack.enter_context(own_processes(processes))
 
     def _results(
-        self, parcels: list[_Parcel], pipeline: Pipeline, runner: Runner, call: _Call, store: Store
+        self, parcels: list[_Parcel], key: str, work: Callable[[_Task], Stored], runner: Runner
     ) -> list[Stored]:
-        key = self._identify(pipeline, runner, call)
         paths: list[Path | None] = [None] * len(parcels)
         if self.saved is None:
             remark(
@@ -199,7 +208,6 @@ class Annotation:
         if len(left) < len(parcels):
             share = 1 - total / sum(parcel.size for parcel in parcels)
             remark(f"Going on from an earlier run, which annotated {share:.0%} of this text.")
-        work = partial(_annotate, call, pipeline, self.by_lines, store)
         finished = runner.map(work, [(parcels[number], paths[number]) for number in left])
         began, done = time.monotonic(), 0
         with progress("Annotating", total) as advance:
@@ -211,13 +219,13 @@ class Annotation:
                 advance(parcels[number].size)
         return [result for result in results if result is not None]
 
-    def _identify(self, pipeline: Pipeline, runner: Runner, call: _Call) -> str:
-        """Load the model on all workers at once, see that it is the right one, and give its key."""
-        found: list[tuple[Model, str]]
-        found = list(runner.map(partial(call, described), [pipeline] * runner.budget.jobs))
+    def _accept(self, found: list[tuple[Model, str]]) -> str:
+        """The key of the model that the workers have described, if it is the right one."""
         model, key = found[0]
-        if others := [other for other, _ in found if other != model]:
-            raise ClusterError(f"The workers have different models: {model} and {others[0]}.")
+        if self.runner.remote and any(other != model for other, _ in found):
+            raise ClusterError(
+                f"The workers have different models. Install one {model.name} on all."
+            )
         earlier, self.tokenizer = self.tokenizer, replace(self.tokenizer, model=model)
         check_alike(earlier, self.tokenizer)
         return key
@@ -259,9 +267,7 @@ def _parcels(units: Iterable[str], store: Store) -> Iterator[_Parcel]:
             waiting, size, first = [], 0, first + len(waiting)
 
 
-def _annotate(
-    call: _Call, pipeline: Pipeline, by_lines: bool, store: Store, task: tuple[_Parcel, Path | None]
-) -> Stored:
+def _annotate(call: _Call, pipeline: Pipeline, by_lines: bool, store: Store, task: _Task) -> Stored:
     parcel, path = task
     try:
         result = call(annotate, pipeline, parcel.text.load().tobytes(), by_lines)
