@@ -1,32 +1,62 @@
 """From files to documents, by the kind of each."""
 
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, groupby, islice
+from typing import Any
+
+import polars as pl
 
 from lexbits import _limits
-from lexbits._errors import InputError
+from lexbits._errors import InputError, OptionError
+from lexbits._lazy import lazy
 from lexbits._notes import counted, note, progress
 from lexbits.readers import formats
 from lexbits.readers.annotated.passages import Labels, Passage
 from lexbits.readers.batching import WHOLE_BYTES, Document, Part
 from lexbits.readers.files import File, members_of
-from lexbits.readers.opening import read_file
+from lexbits.readers.name_pattern import NamePattern
+from lexbits.readers.opening import read_file, small_text
 from lexbits.readers.streams.omissions import Omissions
 from lexbits.readers.streams.options import Reading
 from lexbits.readers.streams.stream import Stream
+from lexbits.readers.tables.columns import match_column, names_text, strings
 from lexbits.readers.tables.rows import Tables
+from lexbits.readers.text.stretch import Stretch
+
+_OF_METADATA = re.compile(r"(?<![a-z])meta(?:data)?(?![a-z])[^/]*$", re.IGNORECASE)
+_STEM = r"^.*[/\\]|\.[^/\\]*$"
+_FILES_A_STEP = 256
 
 
 def file_parts(files: list[File], reading: Reading, omissions: Omissions) -> Iterator[Part]:
     """The documents of some files, in order."""
-    omissions.used.add("skip_bad")
-    walk = _Walk(reading, omissions, Tables(reading, omissions))
+    omissions.used |= {"skip_bad", "name_pattern"}
+    walk = _Walk(files, reading, omissions)
+    as_it_is = (reading.encoding, reading.markup) == ("utf-8", None)
     with progress("Reading", sum(file.size for file in files) or None) as advance:
-        for file in files:
-            yield from walk.parts(file, len(files) == 1, 0, advance)
+        waiting = 0
+        for number, file in enumerate(files, 1):
+            if not (as_it_is and (text := small_text(file))):
+                yield from walk.parts(file, len(files) == 1, 0, advance)
+                continue
+            yield Document(text, {"doc": file.name, **walk.opened(file, formats.PLAIN)})
+            waiting += file.size
+            if number % _FILES_A_STEP == 0:
+                advance(waiting)
+                waiting = 0
+        advance(waiting)
+    if omissions.formats[formats.PLAIN.name]:
+        omissions.used |= {"encoding", "encoding_errors"}
+    if walk.misfits and len(walk.misfits) == walk.kinds.total() - walk.kinds[formats.Archive]:
+        raise OptionError(
+            f"--name-pattern {reading.name_pattern!r} fits no file's name, such as "
+            f"{walk.misfits[0]!r}."
+        )
     if 0 < (tables := walk.kinds[formats.Table]) < walk.kinds[formats.Prose]:
         note(
             f"The rows of {counted(tables, 'table')} among the files were read as documents too. "
@@ -34,12 +64,26 @@ def file_parts(files: list[File], reading: Reading, omissions: Omissions) -> Ite
         )
 
 
-@dataclass
 class _Walk:
-    reading: Reading
-    omissions: Omissions
-    tables: Tables
-    kinds: Counter[type] = field(default_factory=Counter)
+    def __init__(self, files: list[File], reading: Reading, omissions: Omissions) -> None:
+        self.files, self.reading, self.omissions = files, reading, omissions
+        self.tables = Tables(reading, omissions)
+        self.pattern = None if reading.name_pattern is None else NamePattern(reading.name_pattern)
+        self.kinds: Counter[type] = Counter()
+        self.misfits: list[str] = []
+
+    def opened(self, file: File, kind: formats.Format) -> Labels:
+        """Count a file, and give the labels that its name holds."""
+        self.kinds[type(kind)] += 1
+        self.omissions.formats[kind.name] += 1
+        origin = {"file": file.name, "folder": file.folder} if file.folder else {}
+        if self.pattern is None or isinstance(kind, formats.Archive):
+            return origin
+        path = file.name if "/" in file.name else f"{file.folder}/{file.name}"
+        if (fields := self.pattern.labels(path)) is None:
+            self.misfits.append(file.name)
+            self.omissions.add("--name-pattern does not fit {}", "file", file.name)
+        return origin | (fields or {})
 
     def parts(
         self, file: File, alone: bool, depth: int, advance: Callable[[int], None]
@@ -51,20 +95,28 @@ class _Walk:
     ) -> Iterator[Part]:
         if file.format is None and (way := formats.NOT_PLAIN.get(formats.extension_of(file.name))):
             raise InputError(f"{file.name} is in a format that lexbits does not read. {way}.")
-        origin = {"file": file.name, "folder": file.folder} if file.folder else {}
         kind, prefix = file.format or formats.PLAIN, "" if alone else f"{file.name}:"
-        self.kinds[type(kind)] += 1
         context = self.reading, self.omissions, advance
         if isinstance(kind, formats.Prose):
-            blocks = read_file(file, kind.read, *context)
-            yield from _document(blocks, {"doc": file.name, **origin}, self.omissions)
-        elif isinstance(kind, formats.Table):
-            yield from self.tables.documents(
-                read_file(file, kind.read, *context), file.name, origin, prefix
-            )
-        elif isinstance(kind, formats.Annotated):
-            yield from _labelled(read_file(file, kind.read, *context), file.name, origin, prefix)
+            labels = {"doc": file.name, **self.opened(file, kind)}
+            yield from _document(read_file(file, kind.read, *context), labels, self.omissions)
+        elif not isinstance(kind, formats.Archive):
+            parts: Iterator[Any] = read_file(file, kind.read, *context)
+            head = list(islice(parts, 1))
+            if not alone and isinstance(kind, formats.Table):
+                head += islice(parts, 1)  # The first may be only the header.
+                if head and self._is_metadata(file, head[-1]):
+                    return
+            origin, parts = self.opened(file, kind), chain(head, parts)
+            names = _Names(file.name, origin, prefix)
+            if head and isinstance(head[0], Passage):
+                yield from map(names.of_passage, parts)
+            elif head and isinstance(head[0], Stretch):
+                yield from _documents(parts, names, self.omissions)
+            else:
+                yield from self.tables.documents(parts, file.name, origin, prefix)
         elif depth < _limits.ARCHIVE_DEPTH:
+            self.opened(file, kind)
             yield from read_file(file, partial(self._members, file, kind, alone, depth), *context)
         else:
             raise InputError(
@@ -84,18 +136,65 @@ class _Walk:
                 f"The archive {file.name} holds no file of a known kind, such as .txt."
             )
 
+    @lazy
+    def _stems(self) -> pl.Series:
+        """The names of the files that are no tables, without folder and extension."""
+        names = [file.name for file in self.files if not isinstance(file.format, formats.Table)]
+        return pl.Series(names, dtype=pl.String).str.replace_all(_STEM, "")
 
-def _labelled(
-    passages: Iterator[Passage], name: str, origin: Labels, prefix: str
-) -> Iterator[Passage]:
+    @lazy
+    def _is_annotated(self) -> bool:
+        return any(file.format in (formats.CONLLU, formats.VERTICAL) for file in self.files)
+
+    def _is_metadata(self, file: File, rows: pl.DataFrame) -> bool:
+        """Whether a table with no text column describes the other files, and is left out."""
+        if self._stems.is_empty() or match_column(self.reading.text_column or "text", rows.columns):
+            return False
+        cells = (strings(column).str.replace_all(_STEM, "") for column in rows.head(100))
+        # Numbered rows would match numbered files by accident.
+        named = (c.is_in(self._stems.implode()) & c.str.contains(r"\D|^0") for c in cells)
+        is_about = (
+            _OF_METADATA.search(file.name)
+            or any(2 * found.sum() > len(found) for found in named)
+            or (self._is_annotated and not any(names_text(name, None) for name in rows.columns))
+        )
+        what = "{} that seems to describe the other files (--metadata joins one)"
+        return bool(is_about) and self.omissions.leaves_out(what, "table", file.name)
+
+
+class _Names:
     """A document with no id of its own takes its number, or the file's name if it is not marked."""
-    number = 0
-    for passage in passages:
-        if (own := passage.labels) is not None:
-            number += 1
-            doc = own["doc"].strip() or f"{prefix}{number}" if own else name
-            passage = replace(passage, labels={"doc": doc} | origin | own | {"doc": doc})
-        yield passage
+
+    def __init__(self, name: str, origin: Labels, prefix: str) -> None:
+        self._name, self._origin, self._prefix = name, origin, prefix
+        self.number = 0
+
+    def labels(self, own: Labels) -> Labels:
+        self.number += 1
+        doc = own.get("doc", self._name).strip() or f"{self._prefix}{self.number}"
+        return {"doc": doc} | self._origin | own | {"doc": doc}
+
+    def of_passage(self, passage: Passage) -> Passage:
+        labels = None if passage.labels is None else self.labels(passage.labels)
+        later = [(row, self.labels(own)) for row, own in passage.later]
+        return replace(passage, labels=labels, later=later)
+
+
+def _documents(
+    stretches: Iterator[Stretch], names: _Names, omissions: Omissions
+) -> Iterator[Document]:
+    current: tuple[int, Labels] = (0, {})
+
+    def owner(stretch: Stretch) -> tuple[int, Labels]:
+        nonlocal current
+        if stretch.labels is not None:
+            tidy = {k: " ".join(v.split()) for k, v in stretch.labels.items()}
+            own = {k: unicodedata.normalize("NFC", v) for k, v in tidy.items() if v or k == "doc"}
+            current = (names.number, names.labels(own))
+        return current
+
+    for (_, labels), run in groupby(stretches, owner):
+        yield from _document((stretch.text for stretch in run), labels, omissions)
 
 
 def _document(

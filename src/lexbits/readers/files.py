@@ -5,7 +5,7 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import partial
@@ -13,19 +13,23 @@ from pathlib import Path
 from typing import IO
 
 from lexbits._errors import InputError, listing
-from lexbits.readers.formats import FORMATS, Format, format_of
+from lexbits.readers.formats import FORMATS, Archive, Format, format_of
+from lexbits.readers.kinds import Kinds
 from lexbits.readers.streams.archives import Member
 from lexbits.readers.streams.expansion import Expansion
 from lexbits.readers.streams.omissions import Omissions
+from lexbits.readers.streams.options import Reading
 from lexbits.readers.streams.stream import Stream
 
+_DEFAULTS = Reading()
 _WILDCARD = re.compile(r"[*?\[]")
 # Also Word's lock files, and the parts of an index that was saved among its own texts.
 _HIDDEN = (".", "~$", "lexbits-index.", "lexbits-data")
 _SKIPPED = "Skipped {}, hidden or of no known kind"
+_BARE = "Skipped {} with no extension, which --input-format text would read"
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class File:
     """Something to read, and its place in the source."""
 
@@ -41,44 +45,52 @@ class File:
     """For a member, that of the archive on the disk."""
 
 
-def find_files(source: str | os.PathLike[str], omissions: Omissions) -> list[File]:
+def find_files(
+    source: str | os.PathLike[str], omissions: Omissions, reading: Reading = _DEFAULTS
+) -> list[File]:
     """The files of a source, in the order of their names."""
+    kinds = Kinds(reading, omissions)
     if source == "-":
-        return [File("standard input", None, None, 0, _standard_input)]
+        return [File("standard input", None, kinds.named, 0, _standard_input)]
     given = os.fsdecode(source)
     path = Path(os.path.expanduser(given))  # noqa: PTH111 - `Path` raises for an unknown user.
     # Unlike the methods of `Path`, these answer False for a text that is too long to be a name.
     if given and os.path.isdir(path):  # noqa: PTH112
-        files = list(_walk(path, "", _folder_name(path), {path.resolve()}, omissions))
+        found = _walk(path, "", _folder_name(path), {path.resolve()}, omissions)
+        files = _wanted(found, kinds, omissions)
     elif given and os.path.exists(path):  # noqa: PTH110
-        return [_file(str(path), path.name, _folder_name(path.parent))]
-    elif not (files := _matches(path, omissions)):
+        return [_named(_file(str(path), path.name, _folder_name(path.parent)), kinds)]
+    elif not (files := _matches(path, kinds, omissions)):
+        omissions.tell()
         raise _not_found(given)
     if not files:
         omissions.tell()
         raise InputError(
             f"The folder {given} holds no file of a known kind ({listing(FORMATS, len(FORMATS))}). "
-            f"To read other files as plain text, use a pattern such as '{path / '*.log'}'."
+            "To read other files as plain text, use --input-format text, or a pattern such as "
+            f"'{path / '*.log'}'."
         )
     return sorted(files, key=lambda file: file.name.split("/"))
 
 
-def listed_files(paths: Sequence[os.PathLike[str]], omissions: Omissions) -> list[File]:
+def listed_files(
+    paths: Sequence[os.PathLike[str]], omissions: Omissions, reading: Reading
+) -> list[File]:
     """The files at several paths, in the order given, named from the folder that holds all."""
     places = [Path(os.path.normpath(Path(path).expanduser().absolute())) for path in paths]
     try:
         root = Path(os.path.commonpath([place.parent for place in places]))
     except ValueError:  # They are on different drives.
         root = None
-    top = root.name if root else ""
+    top, kinds = root.name if root else "", Kinds(reading, omissions)
     files: list[File] = []
     for given, place in zip(paths, places, strict=True):
         name = (place.relative_to(root) if root else place).as_posix()
         if place.is_dir():
             found = _walk(place, f"{name}/", top, {place.resolve()}, omissions)
-            files += sorted(found, key=lambda file: file.name.split("/"))
+            files += sorted(_wanted(found, kinds, omissions), key=lambda file: file.name.split("/"))
         elif place.exists():
-            files.append(_file(str(place), name, top))
+            files.append(_named(_file(str(place), name, top), kinds))
         else:
             raise InputError(f"No such file or folder: {os.fspath(given)!r}.")
     return files
@@ -89,14 +101,27 @@ def members_of(
 ) -> Iterator[File]:
     """The files in an archive, named as in a folder: the source itself if it is ``alone``."""
     prefix, top = "" if alone else f"{archive.name}/", archive.name.partition(".")[0]
+    kinds, lead = Kinds(stream.reading, stream.omissions), 0
     for path, opener in members:
         steps = [step for step in path.split("/") if step not in ("", ".")]
         name = _label(prefix + "/".join(steps))
-        if opener is None or any(map(_is_hidden, steps)) or not format_of(name):
+        own = format_of(name)
+        hidden = not steps or any(map(_is_hidden, steps))
+        # A member of a tar file opens only once, so it must not be closed after a look at it.
+        if hidden or not opener or not (kind := kinds.of(name, own, partial(_unclosed, opener))):
             stream.omissions.add(_SKIPPED, "item", name)
-        else:
+            continue
+        # What is still to come is not known, so files with no extension must lead so far.
+        lead += -1 if own else 1
+        if own or kinds.named or lead > 0:
             folder = name.rpartition("/")[0] or top
-            yield File(name, folder, format_of(name), 0, opener, None, stream.expansion)
+            yield File(name, folder, kind, 0, opener, None, stream.expansion)
+        else:
+            stream.omissions.add(_BARE, "file", name)
+
+
+def _unclosed(opener: Callable[[], IO[bytes]]) -> AbstractContextManager[IO[bytes]]:
+    return nullcontext(opener())
 
 
 def _walk(
@@ -114,13 +139,13 @@ def _walk(
             real = Path(entry).resolve()
             if real not in above:  # A link back up holds nothing new.
                 yield from _walk(Path(entry), f"{name}/", top, above | {real}, omissions)
-        elif format_of(entry.name) and (entry.is_file() or entry.is_symlink()):
+        elif entry.is_file() or (entry.is_symlink() and format_of(name)):
             yield _file(entry.path, name, top)
         else:
             omissions.add(_SKIPPED, "item", _label(name))
 
 
-def _matches(pattern: Path, omissions: Omissions) -> list[File]:
+def _matches(pattern: Path, kinds: Kinds, omissions: Omissions) -> list[File]:
     first = next((at for at, part in enumerate(pattern.parts) if _WILDCARD.search(part)), None)
     if first is None or "\0" in str(pattern):
         return []
@@ -128,6 +153,7 @@ def _matches(pattern: Path, omissions: Omissions) -> list[File]:
     top = _folder_name(root)
     any_kind = pattern.name.endswith("*") and not pattern.name.strip("*.")
     files: dict[str, File] = {}
+    met: dict[str, File] = {}
     for match in glob.glob(tail, root_dir=root, recursive=True):  # noqa: PTH207
         path, name = root / match, Path(match).as_posix()
         if any(map(_is_hidden, name.split("/"))):
@@ -135,12 +161,37 @@ def _matches(pattern: Path, omissions: Omissions) -> list[File]:
         elif path.is_dir():
             if "**" not in tail:
                 found = _walk(path, f"{name}/", top, {path.resolve()}, omissions)
-                files.update((file.name, file) for file in found)
-        elif any_kind and not format_of(name):
-            omissions.add(_SKIPPED, "item", _label(name))
+                met.update((file.name, file) for file in found)
+        elif not any_kind:
+            files[name] = _named(_file(str(path), name, top), kinds)
+        elif path.is_file() or format_of(name):
+            met[name] = _file(str(path), name, top)
         else:
-            files[name] = _file(str(path), name, top)
-    return list(files.values())
+            omissions.add(_SKIPPED, "item", _label(name))
+    return [*files.values(), *_wanted(met.values(), kinds, omissions)]
+
+
+def _named(file: File, kinds: Kinds) -> File:
+    """A file that was asked for by name. An archive stays one, and passes the option on."""
+    if kinds.named and not isinstance(file.format, Archive):
+        file.format = kinds.named
+    return file
+
+
+def _wanted(files: Iterable[File], kinds: Kinds, omissions: Omissions) -> list[File]:
+    """Of the files that were met, those to read. A few with no extension are not among them."""
+    known, bare = list[File](), list[File]()
+    for file in files:
+        own, file.format = file.format, kinds.of(file.name, file.format, file.open)
+        if file.format is None:
+            omissions.add(_SKIPPED, "item", file.name)
+        else:
+            (known if own or kinds.named else bare).append(file)
+    if len(bare) > len(known):
+        return known + bare
+    for file in bare:
+        omissions.add(_BARE, "file", file.name)
+    return known
 
 
 def _file(path: str, name: str, top: str) -> File:
@@ -167,6 +218,8 @@ def _folder_name(folder: Path) -> str:
 
 
 def _label(name: str) -> str:
+    if name.isascii():
+        return name
     return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())
 
 

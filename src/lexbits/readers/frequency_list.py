@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 import polars as pl
@@ -28,7 +28,11 @@ _COUNTS = (
     "frequency",
     "counts",
     "rawfrequency",
+    "rawfreq",
+    "absolutefrequency",
+    "absfreq",
     "occurrences",
+    "noofoccurrences",
     "tokens",
     "n",
     "f",
@@ -36,6 +40,7 @@ _COUNTS = (
 _TERMS = ("term", "word", "type", "ngram", "token", "lemma", "item", "form", "wordform", "headword")
 _NUMBER = r"^\d[\d.,'’_\s]*([eE]\+?\d+)?$"
 _ANTCONC_TOTAL = re.compile(r"^#(?:Word|Total No. of N-Gram) Tokens:\s*(\d+)", re.MULTILINE)
+_RATE = re.compile(r"%|per |rel|norm|pm|million", re.IGNORECASE)
 _TOTAL = re.compile(r"tota|sum|som|gesamt|all|итого|всего|[計计]", re.IGNORECASE)
 _ROWS_LOOKED_AT = 300
 _TITLE_ROWS = 10
@@ -130,26 +135,51 @@ def _from_rows(name: str, parts: Iterator[Rows], total: int | None) -> Frequency
         and (total or len(opening[0]) == 1)
     ):
         opening.pop(0)
-    layout = _named_columns(opening) or _unnamed_columns(opening)
+    layout = _named_columns(opening, name) or _unnamed_columns(opening, name)
     if layout is None:
         return None
     skipped, term, count = layout
     return _list(name, [*opening[skipped:], *rows], term, count, total)
 
 
-def _named_columns(rows: Rows) -> tuple[int, int, int] | None:
+def _named_columns(rows: Rows, name: str) -> tuple[int, int, int] | None:
     """The rows up to the header's end, and the columns that it names for terms and counts."""
     for at, row in enumerate(rows[:_TITLE_ROWS]):
-        keys = list(map(name_key, row))
-        term, count = (
-            next((keys.index(k) for k in names if k in keys), None) for names in (_TERMS, _COUNTS)
-        )
-        if term is not None and count is not None and "text" not in keys:
-            return at + 1, term, count
+        keys = list(map(_key, row))
+        terms, counts = ([keys.index(k) for k in names if k in keys] for names in (_TERMS, _COUNTS))
+        if not terms or "text" in keys:
+            continue
+        # WordSmith calls its ranks N, as others do their counts.
+        ranks = [n for n in counts if keys[n] == "n" and n < terms[0] and _ranks(rows[at + 1 :], n)]
+        if counts := [n for n in counts if n not in ranks]:
+            return at + 1, terms[0], counts[0]
+        if (ranks or "rank" in keys) and len(list(filter(None, keys))) == 2:
+            raise _only_ranks(name)
     return None
 
 
-def _unnamed_columns(rows: Rows) -> tuple[int, int, int] | None:
+def _key(name: str) -> str:
+    """Without what tools add, as in ``Freq.`` and ``Frequency (focus)``."""
+    is_rate = _RATE.search(name)
+    return name_key(name if is_rate else re.sub(r"\.|\s*[(:].*", "", name))
+
+
+def _ranks(rows: Rows, at: int) -> bool:
+    """Whether a column numbers the rows from 0 or 1. Rows that tie may share a rank."""
+    cells = [row[at].strip().rstrip(".") if at < len(row) else "" for row in rows]
+    if not cells or not all(cell.isascii() and cell.isdecimal() for cell in cells):
+        return False
+    numbers = [int(cell[:18]) for cell in cells]
+    steps = enumerate(pairwise(numbers), numbers[0] + 1)
+    is_rising = all(later in (earlier, earlier + 1, place) for place, (earlier, later) in steps)
+    return numbers[0] <= 1 and is_rising and (numbers[-1] > numbers[0] or len(numbers) == 1)
+
+
+def _only_ranks(name: str) -> InputError:
+    return InputError(f"{name} ranks its words, but gives no counts. Export it with frequencies.")
+
+
+def _unnamed_columns(rows: Rows, name: str) -> tuple[int, int, int] | None:
     """A column of distinct terms, all of one size, and one of counts, maybe after a rank."""
     body = rows[1:]
     if not body or any(len(row) < 2 for row in rows):
@@ -165,15 +195,17 @@ def _unnamed_columns(rows: Rows) -> tuple[int, int, int] | None:
     ):
         return None
     has_header = not re.match(_NUMBER, rows[0][numeric[0]].strip())
-    ranks = pl.int_range(1, len(body) + 1, eager=True) + int(not has_header)
-    ranked = len(numeric) > 1 and (columns[numeric[0]] == ranks.cast(pl.String)).all()
-    terms, count = columns[worded[0]], numeric[int(ranked)]
-    named = has_header and name_key(rows[0][count]) in _COUNTS
+    listed = rows[int(has_header) :]
+    ranked = (len(numeric) > 1 or numeric[0] < worded[0]) and _ranks(listed, numeric[0])
+    terms, count = columns[worded[0]], numeric[min(int(ranked), len(numeric) - 1)]
+    named = has_header and _key(rows[0][count]) in _COUNTS
     sizes = terms.str.count_matches(r"\S+")
     alike = (sizes == sizes.median()).sum() >= 0.9 * len(terms) and (sizes <= 5).all()
     prose = has_header and names_text(rows[0][worded[0]], None)
     if prose or not alike or (len(numeric) > 1 and not (ranked or named)):
         return None
+    if ranked and len(numeric) == 1 and not named and len(listed) > 2:
+        raise _only_ranks(name)
     return int(has_header), worded[0], count
 
 

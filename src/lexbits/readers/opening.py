@@ -1,5 +1,7 @@
 """Running a reader on a file."""
 
+import codecs
+import os
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
@@ -9,9 +11,32 @@ from lexbits.readers.files import File
 from lexbits.readers.streams.expansion import Expansion
 from lexbits.readers.streams.omissions import Omissions
 from lexbits.readers.streams.options import Reading
-from lexbits.readers.streams.stream import BLOCK_BYTES, Stream
+from lexbits.readers.streams.stream import BLOCK_BYTES, Stream, with_plain_line_ends
+from lexbits.readers.text.gutenberg import SIGNS
 
 T = TypeVar("T")
+
+
+def small_text(file: File) -> bytes | None:
+    """The text of a small, plain UTF-8 file that needs nothing of a reader; None for any other.
+
+    Among many such files, setting up a stream for each would take most of the time.
+    """
+    is_small = file.format is formats.PLAIN and 0 < file.size < BLOCK_BYTES
+    if not (is_small and file.path) or formats.decompressor(file.name):
+        return None
+    try:
+        descriptor = os.open(file.path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+        try:
+            text = os.read(descriptor, file.size + 1)
+        finally:
+            os.close(descriptor)
+        text.decode()
+    except (OSError, UnicodeDecodeError):
+        return None
+    if len(text) != file.size or 0 in text or any(map(text.__contains__, SIGNS)):
+        return None
+    return with_plain_line_ends(text.removeprefix(codecs.BOM_UTF8))
 
 
 def read_file(

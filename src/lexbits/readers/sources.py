@@ -1,9 +1,10 @@
 """From any source to batches of documents, or to one small table."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import fields
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -11,6 +12,7 @@ import polars as pl
 from lexbits._errors import InputError, unknown
 from lexbits._options import note_unused
 from lexbits.readers import formats
+from lexbits.readers.account import record
 from lexbits.readers.annotated.spacy_docs import is_spacy, read_spacy
 from lexbits.readers.batch import Batch
 from lexbits.readers.batching import Part, Rows, pack
@@ -20,19 +22,20 @@ from lexbits.readers.opening import read_file
 from lexbits.readers.streams.omissions import Omissions
 from lexbits.readers.streams.options import Reading
 from lexbits.readers.tables import columns
-from lexbits.readers.tables.frames import frame_chunks, is_series, item_chunks
+from lexbits.readers.tables.frames import frame_chunks, is_series, item_chunks, record_chunks
 from lexbits.readers.tables.rows import Tables
 
 _SAMPLE = "sample:python"
 _DEFAULTS = Reading()
-_OF_SOME_FORMATS = ("text_column", "sheet", "encoding", "encoding_errors", "skip_bad")
+_OF_SOME_FORMATS = [f.name for f in fields(Reading) if f.name not in ("remove", "metadata")]
 
 
 def read_batches(source: Any, reading: Reading, batch_bytes: int) -> Iterator[Batch]:
     """Stream a source's documents in batches of about ``batch_bytes``."""
-    omissions = Omissions(reading.skip_bad)
+    omissions = Omissions(reading.skip_bad, reading.keep_all)
     yield from pack(_parts(source, reading, omissions), reading, max(batch_bytes, 1))
     omissions.tell()
+    record(omissions.account())
     idle = (name for name in _OF_SOME_FORMATS if name not in omissions.used)
     note_unused("on this source", **{n: getattr(reading, n) != getattr(_DEFAULTS, n) for n in idle})
 
@@ -75,33 +78,43 @@ def _parts(source: Any, reading: Reading, omissions: Omissions) -> Iterator[Part
 
         return tables.documents([python_sample()], source)
     if isinstance(source, str | os.PathLike):
-        return file_parts(_without(find_files(source, omissions), reading), reading, omissions)
-    if (frames := frame_chunks(source)) is not None:
+        files = find_files(source, omissions, reading)
+        return file_parts(_without(files, reading), reading, omissions)
+    if (frames := frame_chunks(source, with_ids=True)) is not None:
         if not is_series(source):
             return tables.documents(frames, "the data frame", keep_empty=True)
-        return _single_column(frames, "the series", omissions)
-    if not isinstance(source, Iterable) or isinstance(source, bytes | bytearray | Mapping):
-        raise InputError(
-            f"A source of type {type(source).__name__} cannot be read. Pass a path, a list of "
-            "strings, lists of tokens, or a data frame."
-        )
-    items = iter(source)
+        return _single_column(frames, "the series", reading, omissions)
+    items = _items(source)
     head = list(islice(items, 1))
     if head and isinstance(head[0], os.PathLike):
         paths = [*head, *items]
         if not all(isinstance(path, os.PathLike) for path in paths):
             raise InputError("The list mixes paths with other things. Make each one a Path.")
-        return file_parts(_without(listed_files(paths, omissions), reading), reading, omissions)
+        files = listed_files(paths, omissions, reading)
+        return file_parts(_without(files, reading), reading, omissions)
+    if head and isinstance(head[0], Mapping):
+        return tables.documents(record_chunks(chain(head, items)), "the list", keep_empty=True)
     if head and is_spacy(head[0]):
         return read_spacy(chain(head, items))
-    return _single_column(item_chunks(chain(head, items)), "the list", omissions)
+    return _single_column(item_chunks(chain(head, items)), "the list", reading, omissions)
+
+
+def _items(source: Any) -> Iterator[Any]:
+    if not isinstance(source, bytes | bytearray | Mapping):
+        with suppress(TypeError):
+            return iter(source)
+    advice = "Pass a path, a data frame, or a list of strings, of token lists or of dictionaries"
+    if isinstance(source, Mapping) and source:
+        advice = f"Pass one of its values, such as source[{next(iter(source))!r}], or a data frame"
+    raise InputError(f"A source of type {type(source).__name__} cannot be read. {advice}.")
 
 
 def _single_column(
-    frames: Iterator[pl.DataFrame], name: str, omissions: Omissions
+    frames: Iterator[pl.DataFrame], name: str, reading: Reading, omissions: Omissions
 ) -> Iterator[Rows]:
     """A sequence of texts, in which each one, even if empty, keeps its number."""
-    yield from Tables(_DEFAULTS, omissions).documents(frames, name, keep_empty=True)
+    tables = Tables(Reading(markup=reading.markup), omissions)
+    yield from tables.documents(frames, name, keep_empty=True)
     omissions.used.discard("text_column")
 
 
@@ -109,6 +122,7 @@ def _without(files: list[File], reading: Reading) -> list[File]:
     """The files but for the table that describes them."""
     if not isinstance(reading.metadata, str | os.PathLike):
         return files
-    table = Path(reading.metadata).expanduser()
-    size = table.stat().st_size
-    return [f for f in files if not (f.size == size and f.path and table.samefile(f.path))]
+    tables = find_files(reading.metadata, Omissions(skip_bad=False))
+    sizes = {table.size for table in tables}
+    paths = {os.path.realpath(table.path) for table in tables if table.path}
+    return [f for f in files if not (f.size in sizes and os.path.realpath(f.path or "") in paths)]

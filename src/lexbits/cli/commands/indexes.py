@@ -34,7 +34,7 @@ COMMANDS = (
     ),
     Command(
         "info",
-        "Describe a source; verify an index.",
+        "Show how a source is read; verify an index.",
         "sample:python",
         (SOURCE,),
         shared=names_of(WritingOptions),

@@ -1,6 +1,7 @@
 """Gathering annotated documents into batches of about one size."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
@@ -11,30 +12,41 @@ from lexbits.readers.streams.options import Reading
 from lexbits.readers.tables.columns import labels
 
 _BYTES_A_TOKEN = 16
+_FEW = 16
+
+
+@dataclass
+class _Document:
+    labels: Labels
+    spans: list[tuple[pl.DataFrame, int, int]] = field(default_factory=list)
 
 
 def pack_passages(passages: Iterable[Passage], reading: Reading, size: int) -> Iterator[Batch]:
     """Batches in order. A document too long for one comes in pieces, each a batch of its own."""
     most = max(size // _BYTES_A_TOKEN, 1)
-    documents: list[tuple[Labels, list[pl.DataFrame]]] = []
+    documents: list[_Document] = []
     tokens = own = 0
     long: Labels | None = None
     for passage in passages:
-        frame = _cleaned(passage.tokens, reading)
-        if passage.labels is not None:
-            if tokens >= most:
-                yield _batch(documents)
-                documents, tokens = [], 0
-            documents.append((passage.labels, []))
-            long, own = None, 0
-        if long is not None:
-            yield _batch([(long, [frame])], continues=True)
-            continue
-        documents[-1][1].append(frame)
-        tokens, own = tokens + frame.height, own + frame.height
-        if own > most:
-            yield from (_batch(part) for part in (documents[:-1], documents[-1:]) if part)
-            long, documents, tokens = documents[-1][0], [], 0
+        for opening, start, stop in passage.spans():
+            frame = passage.tokens
+            if reading.remove:
+                frame = _cleaned(frame[start:stop], reading)
+                start, stop = 0, frame.height
+            if opening is not None:
+                if tokens >= most:
+                    yield _batch(documents)
+                    documents, tokens = [], 0
+                documents.append(_Document(opening))
+                long, own = None, 0
+            if long is not None:
+                yield _batch([_Document(long, [(frame, start, stop)])], continues=True)
+                continue
+            documents[-1].spans.append((frame, start, stop))
+            tokens, own = tokens + stop - start, own + stop - start
+            if own > most:
+                yield from (_batch(part) for part in (documents[:-1], documents[-1:]) if part)
+                long, documents, tokens = documents[-1].labels, [], 0
     if documents:
         yield _batch(documents)
 
@@ -54,8 +66,15 @@ def _cleaned(tokens: pl.DataFrame, reading: Reading) -> pl.DataFrame:
     return tokens.with_columns(pl.col("gap").max().over(heir)).filter(kept)
 
 
-def _batch(documents: list[tuple[Labels, list[pl.DataFrame]]], continues: bool = False) -> Batch:
-    frame = pl.concat([f for _, frames in documents for f in frames], how="diagonal", rechunk=True)
-    lengths = np.array([sum(frame.height for frame in frames) for _, frames in documents], np.int64)
-    table = pl.DataFrame([labels for labels, _ in documents], infer_schema_length=None)
+def _batch(documents: list[_Document], continues: bool = False) -> Batch:
+    # Neighbours in one frame are taken together, since a slice costs as much as many tokens.
+    runs: list[tuple[pl.DataFrame, int, int]] = []
+    for frame, start, stop in (span for document in documents for span in document.spans):
+        if runs and runs[-1][0] is frame and runs[-1][2] == start:
+            start = runs.pop()[1]
+        runs.append((frame, start, stop))
+    frame = pl.concat([frame[start:stop] for frame, start, stop in runs], how="diagonal")
+    lengths = np.array([sum(b - a for _, a, b in each.spans) for each in documents], np.int64)
+    table = pl.DataFrame([document.labels for document in documents], infer_schema_length=None)
+    frame = frame.rechunk() if len(runs) > _FEW else frame
     return Batch(Tokens(frame, lengths), pl.DataFrame(list(map(labels, table))), continues)

@@ -40,6 +40,16 @@ def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -
     return archive.open(member)
 
 
+def open_part(package: zipfile.ZipFile, path: str, name: str) -> IO[bytes]:
+    """A file that the zipped document ``name`` must hold."""
+    try:
+        return _open_member(package, package.getinfo(path), name)
+    except KeyError:
+        raise InputError(
+            f"{name} is damaged: it lacks its part {path!r}. Save it again, or use --skip-bad."
+        ) from None
+
+
 def tar_members(stream: Stream) -> Iterator[Member]:
     """The files, in the order of the archive."""
     with tarfile.open(fileobj=stream.binary, mode="r|", encoding="utf-8") as archive:

@@ -1,5 +1,6 @@
 """The record of what was left out of a source, told once at the end."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -10,6 +11,7 @@ from lexbits._notes import counted, note
 T = TypeVar("T")
 
 _NAMED = 3
+_LEAVING = ("Left ", "Skipped ", "Read only ")
 
 
 @dataclass
@@ -21,8 +23,11 @@ class _Tally:
 class Omissions:
     """Stops at what is broken or, with ``skip_bad``, counts it."""
 
-    def __init__(self, skip_bad: bool) -> None:
-        self._skip_bad = skip_bad
+    def __init__(self, skip_bad: bool, keep_all: bool = False) -> None:
+        self._skip_bad, self._keep_all = skip_bad, keep_all
+        self._roles: dict[str, None] = {}
+        self.formats: Counter[str] = Counter()
+        """How many files of each format were opened."""
         self._tallies: dict[tuple[str, str], _Tally] = {}
         self.used: set[str] = set()
         """The reading options that some reader has had a use for."""
@@ -34,11 +39,23 @@ class Omissions:
         if len(tally.first) < _NAMED and example not in tally.first:
             tally.first.append(example)
 
-    def broken_line(self, name: str, line: int, problem: str) -> None:
+    def leaves_out(self, what: str, noun: str, example: str, count: int = 1) -> bool:
+        """Whether to leave out something that is no part of the text. If so, it is counted."""
+        self.used.add("keep_all")
+        if not self._keep_all:
+            self.add(f"Left out {what}, which --keep-all would keep", noun, example, count)
+        return not self._keep_all
+
+    def roles(self, description: str) -> None:
+        """Say what the columns of a file were taken for."""
+        if len(self._roles) < _NAMED:
+            self._roles[description] = None
+
+    def broken_line(self, name: str, line: object, problem: str, way: str = "Skipped {}") -> None:
         """Refuse a line, or count it as skipped."""
         if not self._skip_bad:
             raise InputError(f"{name}, line {line}: {problem} Mend it, or use --skip-bad.")
-        self.add("Skipped {}", "broken line", f"{name} line {line}")
+        self.add(way, "broken line", f"{name} line {line}")
 
     def until_broken(self, name: str, parts: Iterator[T]) -> Iterator[T]:
         """The parts of a file; with ``skip_bad``, those before any fault."""
@@ -54,6 +71,20 @@ class Omissions:
 
     def tell(self) -> None:
         """Give one note for each kind of omission."""
+        for message in self._messages():
+            note(message)
+
+    def account(self) -> dict[str, list[str]]:
+        """All that is known of the reading, as `lexbits.readers.account` holds it."""
+        messages = list(self._messages())
+        return {
+            "format": [f"{name} ({counted(n, 'file')})" for name, n in self.formats.most_common()],
+            "roles": list(self._roles),
+            "left_out": [message for message in messages if message.startswith(_LEAVING)],
+            "notes": [message for message in messages if not message.startswith(_LEAVING)],
+        }
+
+    def _messages(self) -> Iterator[str]:
         for (wording, noun), tally in self._tallies.items():
             lead = "such as " if tally.count > len(tally.first) == _NAMED else ""
-            note(f"{wording.format(counted(tally.count, noun))} ({lead}{listing(tally.first)}).")
+            yield f"{wording.format(counted(tally.count, noun))} ({lead}{listing(tally.first)})."

@@ -7,6 +7,8 @@ from typing import Any
 import polars as pl
 
 from lexbits._errors import OptionError, unknown
+from lexbits._options import flag
+from lexbits.readers.name_pattern import NamePattern
 
 _ENCODING_ERRORS = ("strict", "replace")
 
@@ -21,13 +23,23 @@ class Reading:
     skip_bad: bool = False
     remove: tuple[str, ...] = ()
     sheet: str | None = None
+    input_format: str | None = None
+    markup: str | None = None
+    columns: tuple[str, ...] = ()
+    name_pattern: str | None = None
+    keep_all: bool = False
     metadata: Any = None
     """A table that describes the files, and so is none of them."""
 
     def __post_init__(self) -> None:
-        for option, name in (("--text-column", self.text_column), ("--sheet", self.sheet)):
-            if not isinstance(name, str | None):
-                raise OptionError(f"{option} takes a name, not {name!r}.")
+        for option in ("text_column", "sheet", "input_format", "name_pattern"):
+            if not isinstance(name := getattr(self, option), str | None):
+                raise OptionError(f"{flag(option)} takes a name, not {name!r}.")
+        if self.markup not in (None, "html"):
+            raise unknown("--markup", self.markup, ["html"])
+        if self.name_pattern is not None:
+            NamePattern(self.name_pattern)
+        object.__setattr__(self, "columns", _column_names(self.columns))
         try:
             "a".encode(self.encoding)
         except (LookupError, TypeError, ValueError):
@@ -57,6 +69,13 @@ class Reading:
             return texts
         kept = [self.cleaned(text) for text in texts.cast(pl.Binary).to_list()]
         return pl.Series(kept, dtype=pl.Binary).cast(pl.String)
+
+
+def _column_names(given: object) -> tuple[str, ...]:
+    names = re.split(r"\s*,\s*|\s+", given.strip()) if isinstance(given, str) else given
+    if not isinstance(names, tuple | list) or not all(isinstance(name, str) for name in names):
+        raise OptionError(f"--columns takes names, as in word,lemma,pos, not {given!r}.")
+    return tuple(names)
 
 
 def _check_pattern(pattern: object) -> None:

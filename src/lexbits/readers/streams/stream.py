@@ -4,9 +4,10 @@ import codecs
 import io
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import IO
 
 from lexbits import _limits
@@ -18,6 +19,7 @@ from lexbits.readers.streams.options import Reading
 # Readers work in steps of these sizes, never of the batch size, so it cannot change what they find.
 BLOCK_BYTES = 1 << 16
 CHUNK_BYTES = 1 << 22
+WHOLE_FILE_BYTES = 1 << 27  # The limit for a format that is read whole.
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,33 @@ def seekable(stream: Stream) -> Iterator[IO[bytes]]:
         shutil.copyfileobj(stream.binary, copy)
         copy.seek(0)
         yield copy
+
+
+def byte_blocks(binary: IO[bytes]) -> Iterator[bytes]:
+    """The bytes as they are."""
+    return iter(partial(binary.read, BLOCK_BYTES), b"")
+
+
+def whole_bytes(stream: Stream) -> bytes:
+    """All the bytes of a file that cannot be streamed."""
+    return b"".join(limited(byte_blocks(stream.binary), stream.name))
+
+
+def whole_text(stream: Stream) -> str:
+    """All the text of a file that cannot be streamed."""
+    return b"".join(limited(text_blocks(stream), stream.name)).decode()
+
+
+def limited(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
+    """Blocks that will all be held at once."""
+    size = 0
+    for block in blocks:
+        if (size := size + len(block)) > WHOLE_FILE_BYTES:
+            raise InputError(
+                f"{name} holds more than {WHOLE_FILE_BYTES >> 20} MB, the limit for its format. "
+                "Split it, or save it as plain text."
+            )
+        yield block
 
 
 def text_blocks(stream: Stream) -> Iterator[bytes]:

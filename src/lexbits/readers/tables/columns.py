@@ -59,13 +59,20 @@ def text_column(frame: pl.DataFrame, wanted: str | None, source: str) -> str:
         if (found := match_column(wanted, frame.columns)) is None:
             raise unknown(f"text column for {source}:", wanted, frame.columns)
         return found
-    if frame.width == 1:
+    if frame.width == 1 or frame.columns[1:] == ["doc"]:
         return frame.columns[0]
     if (found := match_column("text", frame.columns)) is not None:
         return found
     sizes = {column.name: _wordiness(column) for column in frame}
+    # A nested field competes only if no column of the top level is likely.
+    top = {n: size for n, size in sizes.items() if "." not in n or n.split(".")[0] not in sizes}
+    inner_names = [name.rpartition(".")[2] for name in sizes if name not in top]
+    if any(names_text(n, None) for n in top if top[n]) or (
+        any(top.values()) and not any(names_text(name, None) for name in inner_names)
+    ):
+        sizes = top
     worded = sorted((name for name in sizes if sizes[name]), key=sizes.__getitem__, reverse=True)
-    named = [name for name in worded if names_text(name, None)]
+    named = [n for n in worded if names_text(n if n in top else n.rpartition(".")[2], None)]
     if len(named) == 1 and sizes[worded[0]] < _PROSE_LEAD * max(sizes[named[0]], _PROSE_BYTES):
         return named[0]
     if len(worded) == 1 or (

@@ -16,6 +16,7 @@ from lexbits import _limits
 from lexbits._errors import InputError
 from lexbits.readers.streams.stream import Stream, line_chunks
 from lexbits.readers.tables.columns import distinct_names, name_key, names_text
+from lexbits.readers.tables.further_headers import further_headers
 from lexbits.readers.tables.header import NO_SEPARATOR, Header, find_header
 
 _OPENING_BYTES = 1 << 18
@@ -33,8 +34,20 @@ def read_delimited(stream: Stream, usual: str) -> Iterator[pl.DataFrame]:
         return
     parser = _Parser(stream, header)
     yield pl.DataFrame(schema=parser.schema)
+    frames = _frames(
+        stream, parser, chain(first.split(b"\n", header.lines)[header.lines :], chunks)
+    )
+    for frame in frames:
+        if frame.height:
+            count, what = further_headers(frame), "{} of questions or types under the header"
+            is_left = count and stream.omissions.leaves_out(what, "row", stream.name, count)
+            yield frame[count:] if is_left else frame
+            yield from frames
+
+
+def _frames(stream: Stream, parser: "_Parser", chunks: Iterator[bytes]) -> Iterator[pl.DataFrame]:
     rest, tried = b"", 0
-    for chunk in chain(first.split(b"\n", header.lines)[header.lines :], chunks):
+    for chunk in chunks:
         rest += chunk
         if len(rest) > 2 * tried:  # Doubling keeps a very long cell's cost linear.
             frame, rest = parser.parse(rest, final=False)

@@ -1,28 +1,46 @@
 """Data frames and Python iterables as chunks of rows."""
 
+import datetime
+import decimal
+import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from contextlib import suppress
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
 
 from lexbits._errors import InputError
+from lexbits._notes import note
 from lexbits.readers.streams.stream import CHUNK_BYTES
-from lexbits.readers.tables.columns import distinct_names, strings
+from lexbits.readers.tables.columns import distinct_names, match_column, strings
+from lexbits.readers.tables.nesting import inner_items
 
 _PROBE_ROWS = 256
 _MOST_ROWS = 1 << 16
+_DATASET_ROWS = 1000
+_SCALARS = (
+    *(str, bytes, int, float, decimal.Decimal, np.generic),
+    *(datetime.date, datetime.time, datetime.timedelta),
+)
 _STRING = pl.String()
 _TOKENS = pl.List(pl.String)
 
 
-def frame_chunks(source: Any) -> Iterator[pl.DataFrame] | None:
-    """The rows of a Polars, pandas or Arrow object; None for anything else."""
-    pandas = sys.modules.get("pandas")
+def frame_chunks(source: Any, with_ids: bool = False) -> Iterator[pl.DataFrame] | None:
+    """The rows of a Polars, pandas, Arrow or Hugging Face object; None for anything else.
+
+    ``with_ids`` keeps a pandas index as ``doc``.
+    """
+    pandas, datasets = sys.modules.get("pandas"), sys.modules.get("datasets")
+    if isinstance(source, getattr(datasets, "Dataset", ())):
+        tables = source.with_format("arrow").iter(batch_size=_DATASET_ROWS)
+        return (frame for table in tables for frame in frame_chunks(table) or ())
     if pandas and isinstance(source, pandas.DataFrame | pandas.Series):
         single = isinstance(source, pandas.Series)
-        source = _from_pandas(source.to_frame("text") if single else source)
+        index, source = source.index, _from_pandas(source.to_frame("text") if single else source)
+        source = _with_ids(source, index) if with_ids else source
     elif isinstance(source, pl.LazyFrame):
         return _query_chunks(source)
     elif not isinstance(source, pl.DataFrame | pl.Series):
@@ -69,17 +87,76 @@ def _from_pandas(frame: Any) -> pl.DataFrame:
     return pl.DataFrame({name: _pandas_column(frame.iloc[:, at]) for at, name in enumerate(names)})
 
 
+def _with_ids(frame: pl.DataFrame, index: Any) -> pl.DataFrame:
+    """An index that only counts the rows from 0 gives no ids, and a column ``doc`` has its own."""
+    is_default = index.names == [None] and _counts_rows(index)
+    if is_default or match_column("doc", frame.columns) or not frame.width:
+        return frame
+    if not index.is_unique:
+        note("The pandas index repeats its values, so `doc` numbers the rows from 1 instead.")
+        return frame
+    levels = index.to_frame(index=False)
+    parts = [strings(_pandas_column(levels.iloc[:, at])) for at in range(index.nlevels)]
+    return frame.with_columns(doc=pl.concat_str(map(pl.lit, parts), separator="/"))
+
+
+def _counts_rows(index: Any) -> bool:
+    return index.dtype.kind == "i" and np.array_equal(index, np.arange(len(index)))
+
+
 def _pandas_column(column: Any) -> pl.Series:
     try:
         return pl.Series(column)
     except (ValueError, TypeError, ImportError, OverflowError, pl.exceptions.PolarsError):
         # Values of mixed types, or pandas without PyArrow.
         values = column.astype(object).where(column.notna(), None).tolist()
-    present = [value for value in values if value is not None]
-    if len(set(map(type, present))) <= 1:
-        return _series(values)
-    spelt = (v if isinstance(v, str | None) else strings(_series([v])).item() for v in values)
-    return _series(list(spelt), pl.String())
+    return _column(values)
+
+
+def _column(values: list[Any]) -> pl.Series:
+    """Python's values, which may be of any types."""
+    kinds = {type(value) for value in values if value is not None}
+    if kinds and all(issubclass(kind, list | tuple | np.ndarray) for kind in kinds):
+        lists = [value if value is None else list(value) for value in values]
+        if all(isinstance(item, str) for items in lists for item in items or ()):
+            return _series(lists, _TOKENS)
+    elif len(kinds) <= 1 and all(issubclass(kind, _SCALARS) for kind in kinds):
+        with suppress(TypeError, OverflowError, pl.exceptions.PolarsError):
+            return _series(values)
+    return _series(list(map(_spelling, values)), pl.String())
+
+
+def _spelling(value: Any) -> str | None:
+    if isinstance(value, str | None):
+        return value
+    if isinstance(value, Mapping | list | tuple):
+        with suppress(TypeError, ValueError, RecursionError):
+            return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
+    if isinstance(value, _SCALARS):
+        with suppress(TypeError, OverflowError, pl.exceptions.PolarsError):
+            return cast(str | None, strings(_series([value])).item())
+    return str(value)
+
+
+def record_chunks(records: Iterable[Any]) -> Iterator[pl.DataFrame]:
+    """Dictionaries as rows, with the keys that each chunk has."""
+    rows: list[dict[str, Any]] = []
+    size = 0
+    for number, record in enumerate(records, 1):
+        if not isinstance(record, Mapping):
+            raise InputError(f"Document {number} is not a dictionary, as those before it are.")
+        row = {str(key): value for key, value in record.items()}
+        rows.append(row | {key: value for key, value in inner_items(row).items() if key not in row})
+        size += sum(len(value) if isinstance(value, str | list) else 8 for value in row.values())
+        if size >= CHUNK_BYTES or len(rows) >= _MOST_ROWS:
+            yield _frame(rows)
+            rows, size = [], 0
+    yield _frame(rows)
+
+
+def _frame(rows: list[dict[str, Any]]) -> pl.DataFrame:
+    keys = dict.fromkeys(key for row in rows for key in row)
+    return pl.DataFrame({key: _column([row.get(key) for row in rows]) for key in keys})
 
 
 def item_chunks(items: Iterable[Any]) -> Iterator[pl.DataFrame]:
@@ -118,7 +195,7 @@ def _token_list(item: Any, number: int) -> list[str]:
         what = f"holds a token of type {strangers[0].__name__}"
     raise InputError(
         f"Document {number} {what}. Each document must be a string or a list of strings; "
-        "for documents with metadata, pass a data frame."
+        "for documents with metadata, pass only dictionaries, or a data frame."
     )
 
 

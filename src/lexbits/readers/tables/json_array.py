@@ -13,6 +13,7 @@ from lexbits._errors import InputError
 from lexbits.readers.streams.stream import CHUNK_BYTES, Stream, text_blocks
 from lexbits.readers.tables.columns import names_text
 from lexbits.readers.tables.json_lines import parse_lines
+from lexbits.readers.tables.nesting import inner_items
 
 _BLANKS = re.compile(r"[ \t\n]*")
 _DECODER = json.JSONDecoder()
@@ -31,6 +32,10 @@ def read_json(stream: Stream) -> Iterator[pl.DataFrame]:
             lines, size = [], 0
     if lines:
         yield parse_lines(stream, "\n".join(lines).encode(), 1)
+
+
+def _is_of_collections(value: dict[str, Any]) -> bool:
+    return bool(value) and all(isinstance(item, dict | list) for item in value.values())
 
 
 class _Scanner:
@@ -63,7 +68,8 @@ class _Scanner:
 
     def _object(self, value: dict[str, Any], spelling: str) -> Iterator[tuple[Any, str]]:
         wanted, name = self._stream.reading.text_column, self._stream.name
-        texts = [item for key, item in value.items() if names_text(key, wanted)]
+        inner = inner_items(value) if wanted else {}
+        texts = [item for key, item in (value | inner).items() if names_text(key, wanted)]
         tables = [
             k
             for k, v in value.items()
@@ -74,7 +80,7 @@ class _Scanner:
                 "Took the rows of {} from an array inside it", "file", f"{tables[0]!r} in {name}"
             )
             yield from ((row, json.dumps(row)) for row in value[tables[0]])
-        elif value and all(isinstance(item, dict | list) for item in value.values()):
+        elif not any(names_text(key, wanted) for key in inner) and _is_of_collections(value):
             raise InputError(
                 f"{name} is one object of collections, so its documents are not clear. Save "
                 "an array "

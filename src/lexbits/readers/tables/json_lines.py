@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import polars as pl
 
 from lexbits._errors import InputError
 from lexbits.readers.streams.stream import Stream, line_chunks
+from lexbits.readers.tables.nesting import inner_items, is_opened, with_columns_of
 
 _TOKEN_LISTS = (pl.List(pl.String), pl.List(pl.Null))
 
@@ -29,11 +31,21 @@ def parse_lines(stream: Stream, chunk: bytes, first: int) -> pl.DataFrame:
 
 def _parsed(chunk: bytes, found: Mapping[str, pl.DataType]) -> pl.DataFrame:
     # As strings, values keep their own spelling whatever type their neighbours have.
-    schema = {
-        key: pl.List(pl.String) if dtype in _TOKEN_LISTS else pl.String()
-        for key, dtype in found.items()
-    }
-    return pl.read_ndjson(chunk, schema=schema) if schema else pl.DataFrame()
+    if not found:
+        return pl.DataFrame()
+    frame = pl.read_ndjson(chunk, schema={key: _spelt(dtype) for key, dtype in found.items()})
+    nested = {key: _opened(dtype, 0) for key, dtype in found.items() if is_opened(dtype)}
+    return with_columns_of(frame, pl.read_ndjson(chunk, schema=nested)) if nested else frame
+
+
+def _spelt(dtype: Any) -> pl.DataType:
+    return pl.List(pl.String) if dtype in _TOKEN_LISTS else pl.String()
+
+
+def _opened(dtype: Any, depth: int) -> pl.DataType:
+    if not is_opened(dtype, depth):
+        return _spelt(dtype)
+    return pl.Struct({field.name: _opened(field.dtype, depth + 1) for field in dtype.fields})
 
 
 def _line_by_line(stream: Stream, chunk: bytes, first: int) -> pl.DataFrame:
@@ -47,6 +59,7 @@ def _line_by_line(stream: Stream, chunk: bytes, first: int) -> pl.DataFrame:
             row = json.loads(line.lstrip("\ufeff"), parse_constant=lambda _: None)
             if not isinstance(row, dict):
                 raise ValueError("it is another kind of value")
+            row |= {key: value for key, value in inner_items(row).items() if key not in row}
             sound.append(json.dumps(row, ensure_ascii=False, allow_nan=False))
         except (ValueError, RecursionError) as error:
             reason = error.msg if isinstance(error, json.JSONDecodeError) else error

@@ -9,6 +9,8 @@ from lexbits.readers.batching import Rows
 from lexbits.readers.streams.omissions import Omissions
 from lexbits.readers.streams.options import Reading
 from lexbits.readers.tables import columns
+from lexbits.readers.tables.html_cells import holds_html, without_html
+from lexbits.readers.tables.nesting import with_columns_of
 
 _SPELT_LIST = r"""(?s)\A\[["'].*["']\]\z"""
 
@@ -17,7 +19,7 @@ class Tables:
     """Turns the tables of one source into documents, with one spelling for each column."""
 
     def __init__(self, reading: Reading, omissions: Omissions) -> None:
-        self._wanted = reading.text_column
+        self._wanted, self._markup = reading.text_column, reading.markup
         self._omissions = omissions
         self._spellings = {name: name for name in ("doc", "file", "folder")}
 
@@ -36,10 +38,18 @@ class Tables:
             frame.columns = columns.distinct_names(frame.columns)
             if frame.is_empty():
                 continue
-            if text_name is None:
-                text_name = self._text_name(frame, name)
+            frame = with_columns_of(frame, frame)
+            is_first = text_name is None
+            text_name = text_name or self._text_name(frame, name)
             texts = _texts(frame, text_name, name)
-            others = [columns.labels(column) for column in frame if column.name != texts.name]
+            # An object that holds the text is no label.
+            others = [
+                columns.labels(column)
+                for column in frame
+                if not f"{texts.name}.".startswith(f"{column.name}.") or _is_plain(column, texts)
+            ]
+            if texts.dtype == pl.String:
+                texts = self._shown(texts, name, is_first)
             missing = _missing(texts)
             if not keep_empty and missing.any():
                 kept = ~missing
@@ -58,9 +68,19 @@ class Tables:
                 yield Rows(texts, self._metadata(ids, others, origin or {}))
                 done += len(texts)
 
+    def _shown(self, texts: pl.Series, name: str, is_first: bool) -> pl.Series:
+        if self._markup:
+            self._omissions.used.add("markup")
+            return without_html(texts, name)
+        if is_first and holds_html(texts):
+            wording = "Found HTML tags or entities in the texts of {}; --markup html takes them out"
+            self._omissions.add(wording, "source", name)
+        return texts
+
     def _text_name(self, frame: pl.DataFrame, name: str) -> str:
         self._omissions.used.add("text_column")
         found = columns.text_column(frame, self._wanted, name)
+        self._omissions.roles(f"text: {found[:60]}")
         if self._wanted is None and columns.name_key(found) != "text":
             wording = "Chose the text column of {}; --text-column picks another"
             self._omissions.add(wording, "table", repr(found[:60]))
@@ -99,6 +119,13 @@ def _texts(frame: pl.DataFrame, text_name: str, name: str) -> pl.Series:
         f"Column {found!r} of {name} holds {texts.dtype}, not text or lists of tokens. "
         "Choose another with --text-column."
     )
+
+
+def _is_plain(column: pl.Series, texts: pl.Series) -> bool:
+    """Whether a column only shares the start of the text's name, as ``Q1`` does with ``Q1.1``."""
+    if column.name == texts.name or column.dtype != pl.String:
+        return column.name != texts.name and column.dtype != pl.Struct
+    return not column.str.starts_with("{").any()
 
 
 def _missing(texts: pl.Series) -> pl.Series:

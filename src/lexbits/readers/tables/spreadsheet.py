@@ -13,6 +13,7 @@ from lexbits.readers.tables.columns import match_column, names_text
 from lexbits.readers.tables.delimited import read_delimited
 
 _HEADER_WITHIN = 10
+_DATE_OR_TIME = r"^(?:1899-12-3[01] (\d\d:\d\d:[\d.]+)|(\d{4}-\d\d-\d\d) 00:00:00)$"
 
 
 def read_spreadsheet(stream: Stream) -> Iterator[pl.DataFrame]:
@@ -29,7 +30,8 @@ def read_spreadsheet(stream: Stream) -> Iterator[pl.DataFrame]:
         stream.omissions.add(
             "Left {} unread; --sheet picks another", "sheet", f"{other!r} in {stream.name}"
         )
-    cells = sheets[name].select(pl.all().str.replace(r"^(\d{4}-\d\d-\d\d) 00:00:00$", "$1"))
+    # A workbook keeps a date as its midnight, and a time of day on its calendar's day zero.
+    cells = sheets[name].select(pl.all().str.replace(_DATE_OR_TIME, "${1}${2}"))
     text = b"sep=,\n" + cells.write_csv(include_header=False, quote_style="non_numeric").encode()
     reading = replace(stream.reading, encoding="utf-8", encoding_errors="strict")
     yield from read_delimited(replace(stream, binary=io.BytesIO(text), reading=reading), ",")

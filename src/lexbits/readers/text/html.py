@@ -1,8 +1,9 @@
 """HTML: the text that a page shows."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from lexbits.readers.streams.stream import Stream, text_blocks
+from lexbits.readers.text.gutenberg import without_licence
 from lexbits.readers.text.markup import BOUNDARY, Collector, feed, flowing
 
 _UNSHOWN = {"title", "script", "style", "template", "noscript", "svg", "rt", "rp", "iframe", "del"}
@@ -15,12 +16,17 @@ _BLOCKS = frozenset(
 
 def read_html(stream: Stream) -> Iterator[bytes]:
     """The text, with a blank line around each block."""
+    return without_licence(shown_text(text_blocks(stream), stream.name), stream)
+
+
+def shown_text(blocks: Iterable[bytes], name: str, keep_lines: bool = False) -> Iterator[bytes]:
+    """The text of some HTML. In a post or a cell, unlike a page, line breaks mean something."""
     from lxml import etree
 
-    page = _Page(stream.name)
-    return feed(
-        etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True), page, text_blocks(stream)
-    )
+    page = _Page(name)
+    page.preformatted = int(keep_lines)
+    parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)
+    return (page.take() for _ in feed(parser, blocks))
 
 
 class _Page(Collector):

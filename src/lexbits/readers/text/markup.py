@@ -6,6 +6,7 @@ from typing import Any
 
 from lexbits import _limits
 from lexbits._errors import InputError
+from lexbits.readers.text.stretch import utf8
 
 BOUNDARY = "\n\n"
 
@@ -64,7 +65,36 @@ class Collector:
     def take(self) -> bytes:
         """The text since the last call."""
         text, self.parts = "".join(self.parts), []
-        return text.replace("\r", "\n").replace("\0", " ").encode()
+        return utf8(text)
+
+
+class Paragraphs(Collector):
+    """A paragraph inside another, as in a note or a text box, follows it and does not cut it."""
+
+    paragraphs: tuple[str, ...] = ("p",)
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._unfinished: list[list[str]] = []
+        self._inner: list[str] = []
+
+    def enter(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if tag in self.paragraphs:
+            self._unfinished.append([])
+
+    def leave(self, tag: str) -> None:
+        if tag in self.paragraphs:
+            finished = [*self._unfinished.pop(), BOUNDARY]
+            if self._unfinished:
+                self._inner += finished
+            else:
+                self.parts += finished + self._inner
+                self._inner = []
+
+    def add(self, text: str) -> None:
+        """Some text of the paragraph that is open, if one is."""
+        if self._unfinished and text:
+            self._unfinished[-1].append(text)
 
 
 def flowing(text: str) -> str:
@@ -75,19 +105,26 @@ def flowing(text: str) -> str:
 def parse_xml(
     collector: Collector, blocks: Iterable[bytes], encoding: str | None = None
 ) -> Iterator[bytes]:
-    """The text of an XML document. No entity or DTD is ever fetched."""
+    """The text of an XML document."""
+    return (collector.take() for _ in xml_steps(collector, blocks, encoding))
+
+
+def xml_steps(
+    collector: Collector, blocks: Iterable[bytes], encoding: str | None
+) -> Iterator[None]:
+    """Parse a block at each step. No entity or DTD is ever fetched."""
     from lxml import etree
 
     parser = etree.XMLParser(
         target=collector, encoding=encoding, resolve_entities="internal", no_network=True
     )
     try:
-        for text in feed(parser, collector, blocks):
+        for _ in feed(parser, blocks):
             # With a DTD that it has not read, the parser would just drop an unknown entity.
             for fault in parser.feed_error_log:
                 if "UNDECLARED_ENTITY" in fault.type_name:
                     raise etree.XMLSyntaxError(fault.message, fault.type, fault.line, fault.column)
-            yield text
+            yield
     except etree.XMLSyntaxError as error:
         advice = "Mend it"
         if "ncoding" in error.msg:
@@ -99,14 +136,14 @@ def parse_xml(
         ) from None
 
 
-def feed(parser: Any, collector: Collector, blocks: Iterable[bytes]) -> Iterator[bytes]:
-    """The text as a parser finds it; none for an empty file."""
+def feed(parser: Any, blocks: Iterable[bytes]) -> Iterator[None]:
+    """Give a parser a block at each step; there are none for an empty file."""
     fed = False
     for block in blocks:
         if block := block if fed else block.lstrip():
             parser.feed(block)
             fed = True
-            yield collector.take()
+            yield
     if fed:
         parser.close()
-        yield collector.take()
+        yield

@@ -9,16 +9,33 @@ from statistics import median_low
 from typing import Any
 
 from lexbits._errors import InputError, require
-from lexbits.readers.streams.stream import Stream, seekable
+from lexbits.readers.streams.stream import Stream, limited, seekable
 
 # PDFium marks a hyphen that parts a word at the end of a line, and takes that line break out.
 _LINE = re.compile(r"[^\r\n\ufffe\x02]+")
 _LIGATURE = re.compile(r"[\ufb00-\ufb06]")
+_BREAK = "\x02"
+_COMPOUND = re.compile(r"\b(\w++)[-‐‑](?=(\w+))")
+_PARTED = re.compile(rf"\b(\w++){_BREAK}(?=(\w+))")
 _PARAGRAPH_SPACING = 1.3
 
 
 def read_pdf(stream: Stream) -> Iterator[bytes]:
-    """The text of the pages, with a blank line where lines stand farther apart than usual."""
+    """The text of the pages, with a blank line where lines stand farther apart than usual.
+
+    A hyphen at a line's end stays only if the document spells that word with one elsewhere.
+    """
+    pages = [page.decode() for page in limited(_pages(stream), stream.name)]
+    compounds = {pair for page in pages for pair in _COMPOUND.findall(page.lower())}
+
+    def rejoined(found: re.Match[str]) -> str:
+        return found[1] + "-" * ((found[1].lower(), found[2].lower()) in compounds)
+
+    text = _PARTED.sub(rejoined, "".join(pages))
+    yield text.replace(_BREAK, "").encode()
+
+
+def _pages(stream: Stream) -> Iterator[bytes]:
     pdfium = require("pypdfium2", "pdf", f"Reading {stream.name}")
     blank, pages = [], 0
     try:
@@ -53,6 +70,6 @@ def _page_text(layer: Any) -> str:
         hyphenated = text[line.end() : line.end() + 1] in ("\ufffe", "\x02")
         parts += [
             line[0],
-            "" if hyphenated else "\n\n" if drop > _PARAGRAPH_SPACING * usual else "\n",
+            _BREAK if hyphenated else "\n\n" if drop > _PARAGRAPH_SPACING * usual else "\n",
         ]
     return _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), "".join(parts))

@@ -1,0 +1,75 @@
+"""EPUB: a book's pages in their reading order, as one document."""
+
+import posixpath
+import zipfile
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from urllib.parse import unquote
+
+from lexbits._errors import InputError
+from lexbits.readers.streams.archives import open_part
+from lexbits.readers.streams.options import Reading
+from lexbits.readers.streams.stream import Stream, byte_blocks, seekable, text_blocks
+from lexbits.readers.text.gutenberg import without_licence
+from lexbits.readers.text.html import shown_text
+from lexbits.readers.text.markup import Collector, parse_xml
+from lexbits.readers.text.stretch import Stretch
+
+_LABELS = {"title": "title", "creator": "author", "date": "date"}
+
+
+def read_epub(stream: Stream) -> Iterator[Stretch]:
+    """The text of the spine, labelled with the book's title, author and date."""
+    with seekable(stream) as binary, stream.expansion.open_zip(binary) as package:
+        roots = _listing(package, "META-INF/container.xml", stream).elements.get("rootfile", [{}])
+        path = roots[0].get("full-path", "")
+        book = _listing(package, path, stream)
+        yield Stretch(b"", {_LABELS[name]: text for name, text in book.texts.items()})
+        yield from map(Stretch, without_licence(_pages(package, path, book, stream), stream))
+
+
+class _Listing(Collector):
+    """The attributes of a small file's elements, and the first text of those that are labels."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.elements: dict[str, list[dict[str, str]]] = {}
+        self.texts: dict[str, str] = {}
+
+    def enter(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self.elements.setdefault(tag, []).append(dict(attributes))
+
+    def text(self, text: str) -> None:
+        if self.open and (tag := self.open[-1]) in _LABELS and len(self.elements[tag]) == 1:
+            self.texts[tag] = self.texts.get(tag, "") + text
+
+
+def _listing(package: zipfile.ZipFile, path: str, stream: Stream) -> _Listing:
+    found = _Listing(stream.name)
+    with open_part(package, path, stream.name) as part:
+        list(parse_xml(found, byte_blocks(part)))
+    return found
+
+
+def _pages(package: zipfile.ZipFile, path: str, book: _Listing, stream: Stream) -> Iterator[bytes]:
+    items = {item.get("id"): item for item in book.elements.get("item", [])}
+    locked = set()
+    if (name := "META-INF/encryption.xml") in package.namelist():
+        references = _listing(package, name, stream).elements.get("CipherReference", [])
+        locked = {unquote(reference.get("URI", "")) for reference in references}
+    for key in dict.fromkeys(entry.get("idref") for entry in book.elements.get("itemref", [])):
+        item = items.get(key, {})
+        page = posixpath.join(posixpath.dirname(path), unquote(item.get("href", key or "")))
+        if (page := posixpath.normpath(page)) in locked:
+            raise InputError(f"{stream.name} is locked by DRM. Use a copy that is not.")
+        is_contents = "nav" in item.get("properties", "").split()
+        if "html" not in item.get("media-type", "html") or (
+            is_contents and stream.omissions.leaves_out("the contents of {}", "book", stream.name)
+        ):
+            continue
+        with open_part(package, page, stream.name) as part:
+            # A book is UTF-8, whatever the text files beside it are.
+            reading = Reading(encoding_errors=stream.reading.encoding_errors)
+            blocks = text_blocks(replace(stream, binary=part, reading=reading))
+            yield from shown_text(blocks, stream.name)
+        yield b"\n\n"

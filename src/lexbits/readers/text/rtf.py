@@ -1,0 +1,45 @@
+"""Rich Text Format."""
+
+import re
+from collections.abc import Iterator
+
+from lexbits._errors import InputError
+from lexbits.readers.streams.stream import Stream, whole_bytes
+from lexbits.readers.text.stretch import utf8
+
+_ESCAPE = re.compile(r"\\[\\{}]")
+_BLOCK_END = re.compile(r"(\\\\)|\\(?:(?:par|cell|nestcell|row)(?![A-Za-z]) ?|\r?\n)")
+_HIGH_BYTE = re.compile(r"[\x80-\xff]")
+
+
+def read_rtf(stream: Stream) -> Iterator[bytes]:
+    """The text, with a blank line after each paragraph. A file names its own code page."""
+    from striprtf.striprtf import rtf_to_text
+
+    source = whole_bytes(stream).removeprefix(b"\xef\xbb\xbf").lstrip().decode("latin-1")
+    bare = _ESCAPE.sub("", source)
+    if not source.startswith("{\\rtf"):
+        raise _damaged(stream, "it does not start with {\\rtf")
+    if bare.count("{") > bare.count("}") and "\\bin" not in bare:
+        raise _damaged(stream, "it is cut short")
+    if "\\footnote" in bare or "\\shptxt" in bare:
+        wording = "Left out the notes and text boxes of {}; saved as .docx, they are read"
+        stream.omissions.add(wording, "file", stream.name)
+    source = _BLOCK_END.sub(lambda found: found[1] or r"\par\par ", source)
+    if "\\bin" not in bare:
+        source = _HIGH_BYTE.sub(lambda found: f"\\'{ord(found[0]):x}", source)
+    # The library would put each link's address into the text.
+    source = re.sub(r"(?i)HYPERLINK(?=\s+[\"\\])", "", source)
+    stream.omissions.used.add("encoding_errors")
+    try:
+        text = rtf_to_text(source, errors=stream.reading.encoding_errors)  # type: ignore[no-untyped-call]
+    except (ValueError, LookupError, TypeError, OverflowError) as error:
+        raise _damaged(stream, str(error)) from None
+    # A character past U+FFFF is written as two.
+    yield utf8(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+
+
+def _damaged(stream: Stream, reason: str) -> InputError:
+    return InputError(
+        f"{stream.name} is not sound RTF: {reason}. Save it again, or use --skip-bad."
+    )

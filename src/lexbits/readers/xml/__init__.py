@@ -1,0 +1,1 @@
+"""XML: any text, TEI, and repeated records."""

@@ -1,0 +1,85 @@
+"""XML files. A look at the opening shows whether one is TEI, a table or just text."""
+
+from collections.abc import Collection, Iterator
+from itertools import chain, islice
+from typing import Any
+
+import polars as pl
+
+from lexbits.readers.annotated.passages import Passage
+from lexbits.readers.streams.stream import Stream, byte_blocks, text_blocks
+from lexbits.readers.text.markup import parse_xml, xml_steps
+from lexbits.readers.text.stretch import Stretch
+from lexbits.readers.xml.flow import Flow
+from lexbits.readers.xml.records import Records, local, record_path
+from lexbits.readers.xml.tei import AROUND, NOT_TEXT, TEXTS, TURNS, UNSPOKEN, Tei
+from lexbits.readers.xml.tei_words import ANNOTATIONS, WORDS, TeiWords
+
+_OPENING_BLOCKS = 64
+
+
+def read_xml(stream: Stream) -> Iterator[Stretch | Passage | pl.DataFrame]:
+    """The documents, with a blank line around each block. A declared encoding holds."""
+    blocks, encoding = byte_blocks(stream.binary), None
+    if (stream.reading.encoding, stream.reading.encoding_errors) != ("utf-8", "strict"):
+        blocks, encoding = text_blocks(stream), "utf-8"
+    opening = list(islice(blocks, _OPENING_BLOCKS))
+    reader = _reader(stream, b"".join(opening).lstrip(), encoding, len(opening) < _OPENING_BLOCKS)
+    blocks = chain(opening, blocks)
+    if reader is None:
+        yield Stretch(b"", {})
+        yield from map(Stretch, parse_xml(Flow(stream.name), blocks, encoding))
+        return
+    for _ in xml_steps(reader, blocks, encoding):
+        yield from reader.results()
+    reader.finish()
+    yield from reader.results()
+
+
+def _reader(
+    stream: Stream, opening: bytes, encoding: str | None, is_whole: bool
+) -> Tei | Records | None:
+    from lxml import etree
+
+    parser = etree.XMLParser(
+        recover=True,
+        encoding=encoding,
+        resolve_entities=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+    )
+    try:
+        root = etree.fromstring(opening, parser)
+    except etree.XMLSyntaxError:
+        return None  # The parse in earnest will name the fault.
+    if root is None:
+        return None
+    etree.strip_tags(root, etree.Entity)
+    if local(root.tag) not in (*TEXTS, "teiCorpus"):
+        path = record_path(root, stream)
+        stream.omissions.used |= {"keep_all"} if path else set()
+        return Records(stream, path) if path and not stream.reading.keep_all else None
+
+    texts = len(list(root.iter(*_anywhere(TEXTS))))
+    has_many = texts > 1 or (local(root.tag) == "teiCorpus" and not is_whole)
+    etree.strip_elements(root, *_anywhere(NOT_TEXT | AROUND | UNSPOKEN), with_tail=False)
+    size = _size([root])
+    is_spoken = 2 * _size(_outermost(root, TURNS)) > size
+    words = list(_outermost(root, WORDS))
+    is_tagged = any(key in part.attrib for w in words for part in w.iter() for key in ANNOTATIONS)
+    if is_tagged and 2 * _size(words) > size:
+        return TeiWords(stream, has_many, is_spoken, any("join" in w.attrib for w in words))
+    return Tei(stream, has_many, is_spoken)
+
+
+def _anywhere(names: Collection[str]) -> list[str]:
+    return [f"{{*}}{name}" for name in names]
+
+
+def _outermost(root: Any, names: Collection[str]) -> list[Any]:
+    return [e for e in root.iter(*_anywhere(names)) if local(e.getparent().tag) not in names]
+
+
+def _size(elements: list[Any]) -> int:
+    return sum(len(text.strip()) for element in elements for text in element.itertext())
