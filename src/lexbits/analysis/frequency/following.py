@@ -41,12 +41,12 @@ class Design:
 def follow(view: View, design: Design, terms: str | Sequence[str], size: int) -> pl.DataFrame:
     """A row for each query in each group. One that occurs nowhere is listed unless filtered out."""
     filters, frames, dropped, absent = design.filters, [], [], []
-    stopwords = set(view.lexicon.fold(view.listing.stopwords or ()).str.to_lowercase())
-    if view.cql:
-        note_unused("on queries in CQL", stopwords=bool(stopwords))
+    lexicon, listed = view.lexicon, view.listing.stopwords
+    note_unused("on queries in CQL", stopwords=view.cql and bool(listed))
+    stopwords = set(lexicon.stop_list(listed)) if listed and not view.cql else set()
     for text in _texts(view, terms):
         pattern = view.pattern(text, tagged=True)
-        words = view.lexicon.fold(text.split()).str.to_lowercase()
+        words = text.split()
         length = phrase_length(pattern.node) if view.cql else len(words) * ("|" not in words)
         length = min(length or 1, SIZE)
         if size not in (1, length):
@@ -55,7 +55,8 @@ def follow(view: View, design: Design, terms: str | Sequence[str], size: int) ->
             )
         frame = _rows(view, design, pattern, length).select(pl.lit(text).alias("term"), PUBLIC)
         count, documents = frame.select("count", "documents").sum().row(0)
-        stopped = not view.cql and not stopwords.isdisjoint((words[0], words[-1]))
+        ends = [words[0], words[-1]]
+        stopped = stopwords and not stopwords.isdisjoint(lexicon.caseless(lexicon.counted(ends)))
         if (
             stopped
             or max(count, 1) < filters.min_count

@@ -10,6 +10,7 @@ from lexbits._ranges import expand
 from lexbits.analysis.view import View
 from lexbits.runtime.store import Stored
 from lexbits.search.hits import Hits, Run
+from lexbits.tokenize.kinds import fold
 
 _MOST_LISTED: Final = 100
 
@@ -65,7 +66,6 @@ def _of_types(view: View, types: pl.Series) -> pl.Series:
     if view.lexicon.stems is not None:
         return view.lexicon.fold(vocabulary.attribute(matching.layer).gather(types))
     written = vocabulary.attribute("word").gather(types)
-    if matching.layer == "word":
-        return written
-    keep_case = matching.keep_case and not matching.of_tags
-    return view.under(layer="word", keep_case=keep_case).lexicon.fold(written)
+    if matching.of_tags:
+        return fold(written, False, vocabulary.tokenizer.language)
+    return view.lexicon.fold(written) if matching.lemmas or matching.layer != "word" else written

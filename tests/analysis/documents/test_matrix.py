@@ -1,0 +1,35 @@
+from functools import partial
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lexbits as lb
+from tests import plain
+
+text = pytest.importorskip("sklearn.feature_extraction.text")
+
+
+@given(plain.documents, plain.machines, st.integers(1, 3), st.integers(1, 2))
+def test_equals_scikit_learn(texts, machine, size, least):
+    texts = [*texts, "a b c", "a b c"]
+    with pytest.MonkeyPatch.context() as patch:
+        plain.use_machine(patch, machine)
+        matrix, terms, names = lb.document_term_matrix(texts, size=size, min_documents=least)
+    grams = partial(plain.ngrams, size=size)
+    theirs = text.CountVectorizer(analyzer=lambda t: map(" ".join, grams(t)), min_df=least)
+    assert matrix.toarray().tolist() == theirs.fit_transform(texts).toarray().tolist()
+    assert terms == theirs.get_feature_names_out().tolist()
+    assert names == [str(n + 1) for n in range(len(texts))]
+    assert (matrix.format, matrix.indices.itemsize, matrix.has_canonical_format) == ("csr", 4, True)
+
+
+def test_filters_and_stems():
+    texts = ["the cups, the cup", "cups of tea"]
+    matrix, terms, _ = lb.document_term_matrix(texts, stem="en", stopwords="en", min_count=2)
+    assert (matrix.toarray().tolist(), terms) == ([[2], [1]], ["cups"])
+
+
+def test_no_terms(caplog):
+    assert lb.document_term_matrix(["a", "b"], min_count=2)[0].shape == (2, 0)
+    assert "--min-count 2" in caplog.text

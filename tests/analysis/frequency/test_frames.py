@@ -1,0 +1,67 @@
+from collections import Counter, defaultdict
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+import lexbits as lb
+from tests import plain
+
+runs = st.lists(st.sampled_from("abc"), min_size=5, max_size=25).map(" ".join)
+
+
+@given(plain.documents, runs, plain.machines, st.integers(3, 5), st.integers(1, 3))
+def test_against_a_plain_count(texts, run, machine, size, least):
+    texts = [*texts, run, run[2:]]
+    fillers, holders = defaultdict(Counter), defaultdict(set)
+    for number, text in enumerate(texts):
+        for gram in plain.ngrams(text, size):
+            for at in range(1, size - 1):
+                frame = " ".join([*gram[:at], "*", *gram[at + 1 :]])
+                fillers[frame][gram[at]] += 1
+                holders[frame].add(number)
+    with pytest.MonkeyPatch.context() as patch:
+        plain.use_machine(patch, machine)
+        found = lb.frames(texts, size=size, min_count=least)
+    assert sorted(found["term"]) == sorted(f for f in fillers if fillers[f].total() >= least)
+    assert found["count"].is_sorted(descending=True)
+    for term, count, documents, distinct, entropy, commonest in found.rows():
+        own = fillers[term]
+        assert (count, documents, distinct) == (own.total(), len(holders[term]), len(own))
+        assert entropy == pytest.approx(stats.entropy(list(own.values()), base=2))
+        assert commonest == min(own, key=lambda word: (-own[word], word))
+
+
+@pytest.mark.parametrize("options", [{}, {"stem": "en"}, {"size": 3}, {"keep_case": True}])
+def test_each_count_is_that_of_the_concordance(options):
+    corpus = lb.read("sample:python")
+    found, matching = (
+        lb.frames(corpus, **options),
+        {k: v for k, v in options.items() if k != "size"},
+    )
+    for term, count in found.gather_every(found.height // 8)["term", "count"].rows():
+        assert lb.concordance(corpus, term, **matching).height == count
+
+
+def test_a_corpus_in_which_the_star_is_a_word(caplog):
+    texts = [["a", "*", "b", "a", "c", "b"]]
+    assert lb.frames(texts, size=3, min_count=2)["term", "count"].rows() == [("a ** b", 2)]
+    assert lb.concordance(texts, "a ** b").height == 2
+    assert "** marks the open place" in caplog.text
+
+
+def test_filters(caplog):
+    texts = ["the cup of tea. the pot of tea. hot cup of milk. hot mug of milk", "the jug of tea"]
+    assert lb.frames(texts, min_count=2, stopwords="en")["term"].to_list() == ["hot * of milk"]
+    assert lb.frames(texts, min_count=2, min_documents=2)["term"].to_list() == ["the * of tea"]
+    assert lb.frames(texts).is_empty()
+    assert "no frame reaches --min-count 5" in caplog.text
+    with pytest.raises(lb.OptionError, match="from 3 to 5"):
+        lb.frames(texts, size=2)
+
+
+def test_tags_choose_the_fillers_too(tmp_path):
+    sentences = ["as/ADV good/ADJ as/ADP", "as/ADV big/ADJ as/ADP", "as/ADV well/ADV as/ADP"]
+    found = lb.frames(sentences, tokenizer="tagged", size=3, min_count=1, pos="* ADJ *")
+    assert found.rows() == [("as * as", 2, 2, 2, 1.0, "big")]
