@@ -68,8 +68,13 @@ class _MemoryWatch(threading.Thread):
         return 0
 
 
-def run(command: Command, environment: Mapping[str, str] | None = None) -> Timing:
-    """Time one process, with its results thrown away. A failure ends the benchmark."""
+def run(
+    command: Command, environment: Mapping[str, str] | None = None, refusals: bool = False
+) -> Timing:
+    """Time one process, with its results thrown away. A failure ends the benchmark.
+
+    With ``refusals``, an error that names a larger budget is no failure.
+    """
     variables = {**os.environ, **(environment or {})}
     with tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
@@ -84,7 +89,7 @@ def run(command: Command, environment: Mapping[str, str] | None = None) -> Timin
         watch.join()
         errors.seek(0)
         messages = errors.read().decode(errors="replace")
-    if status:
+    if status and not (refusals and status == 2 and "--memory" in messages):
         raise SystemExit(f"{shlex.join(map(str, command))} ended with status {status}:\n{messages}")
     return Timing(seconds, watch.resident / 1e6, watch.anonymous / 1e6, messages)
 

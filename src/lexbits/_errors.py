@@ -1,7 +1,9 @@
 """The exceptions that lexbits raises, and the wording that they share."""
 
 import difflib
+import errno
 import importlib
+import sys
 from collections.abc import Iterable
 from types import ModuleType
 
@@ -30,6 +32,12 @@ class ClusterError(LexbitsError, ConnectionError):
 
 class MissingExtraError(LexbitsError, ImportError):
     """The work needs a library that comes with an extra."""
+
+
+def is_closed_pipe(error: BaseException) -> bool:
+    """Whether writing failed because the reader has gone, which Windows reports as EINVAL."""
+    invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or (invalid and sys.platform == "win32")
 
 
 def listing(names: Iterable[object], most: int = _MOST_LISTED) -> str:

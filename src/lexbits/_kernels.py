@@ -4,6 +4,7 @@ Numba's cache does not notice a change in another file, so a kernel calls only k
 only constants, of its own file or ones that the index format fixes.
 """
 
+import pickle
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar, cast
@@ -25,8 +26,15 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         rtsys.initialize(context)
-        with self._guard_against_spurious_io_errors():
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
             return self._load_overload(signature, context)
+        with suppress(OSError):  # A damaged cache is emptied, and filled again.
+            self.flush()
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError, EOFError, pickle.UnpicklingError):  # The disk is full or read-only.
+            super().save_overload(signature, compiled)
 
 
 def kernel(function: F) -> F:

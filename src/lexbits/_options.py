@@ -6,6 +6,7 @@ type the public signatures. Inside, options travel as frozen dataclasses that `b
 
 import math
 import numbers
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from os import PathLike
@@ -16,6 +17,8 @@ from lexbits._notes import note
 
 if TYPE_CHECKING:
     import polars as pl
+
+_MOST_WHOLE = 10**18
 
 Source: TypeAlias = Any
 """A `Corpus`, or anything that `read` takes."""
@@ -126,6 +129,8 @@ def whole_number(name: str, value: object, least: int, most: int | None = None) 
     """The value of an option that must be a whole number in a range."""
     if isinstance(value, numbers.Integral) and not isinstance(value, bool):
         number = int(value)
+        if most is None and number > _MOST_WHOLE and name != "seed":
+            most = _MOST_WHOLE
         if number >= least and (most is None or number <= most):
             return number
     span = f"of {least:,} or more" if most is None else f"from {least:,} to {most:,}"
@@ -134,7 +139,11 @@ def whole_number(name: str, value: object, least: int, most: int | None = None) 
 
 def real_number(name: str, value: object, least: float, most: float = math.inf) -> float:
     """The value of an option that must be a finite number in a range."""
-    if isinstance(value, numbers.Real) and math.isfinite(value) and least <= float(value) <= most:
+    if (
+        isinstance(value, numbers.Real)
+        and abs(value) <= sys.float_info.max
+        and least <= float(value) <= most
+    ):
         return float(value)
     span = f" of {least:g} or more" if most == math.inf else f" from {least:g} to {most:g}"
     raise OptionError(f"{flag(name)} must be a number{span * (least > -math.inf)}, not {value!r}.")

@@ -1,17 +1,23 @@
+import errno
 import inspect
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import typing
 
 import polars as pl
 import pytest
+from numba.core.caching import FunctionCache
 
 import lexbits as lb
+from lexbits._errors import is_closed_pipe
+from lexbits._kernels import kernel
 from lexbits.cli.commands import COMMANDS
 from lexbits.cli.options import SHARED
+from lexbits.output.files import write
 
 
 @pytest.fixture(autouse=True)
@@ -141,3 +147,53 @@ def test_a_dispersion_chart_is_of_all_the_hits(cli, tmp_path):
     out = cli("concordance", "a.txt", "tea", "--top", 5, "--plot", "a.svg", "--format", "json")[1]
     assert len(json.loads(out)) == 5
     assert "12 hits" in (tmp_path / "a.svg").read_text("utf-8")
+
+
+@pytest.mark.parametrize("command", ["concordance a.txt tea", "collocations a.txt"])
+def test_huge_numbers_are_answered_or_refused(cli, command):
+    (declared,) = (each for each in COMMANDS if each.name == command.split()[0])
+    for option in [*declared.options, *map(SHARED.get, declared.shared)]:
+        if option.type is int or option.name in ("memory", "split", "context"):
+            for digits in (18, 20, 400):
+                flag = "--" + option.name.replace("_", "-")
+                assert cli(*command.split(), flag, "9" * digits)[0] in (0, 2)
+
+
+@pytest.mark.parametrize("format", ["csv", "tsv", "json"])
+def test_a_terminal_gets_no_escape_codes_in_any_format(monkeypatch, format):
+    screen = io.BytesIO()
+    screen.isatty = lambda: True
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(screen))
+    frame = pl.DataFrame({"\x1b[1m": ["\x1b[31m\x9b2J\u202e", None]})
+    write([frame], None, format)
+    shown = screen.getvalue().decode()
+    assert not set("\x1b\x9b\u202e") & set(shown)
+    assert format != "json" or json.loads(shown) == frame.to_dicts()
+
+
+def test_a_formula_after_a_blank_is_guarded(cli, tmp_path):
+    (tmp_path / "c.txt").write_text("tea =1+1")
+    assert ",' =1+1" in cli("concordance", "c.txt", "tea", "--format", "csv")[1]
+
+
+def test_windows_reports_a_closed_pipe_as_invalid(monkeypatch):
+    error = OSError(errno.EINVAL, "Invalid argument")
+    monkeypatch.setattr(sys, "platform", "linux")
+    assert not is_closed_pipe(error)
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert is_closed_pipe(error)
+
+
+@pytest.mark.parametrize("fault", ["save", "load"])
+def test_a_compile_cache_that_fails_ends_no_run(monkeypatch, fault):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(FunctionCache, f"_{fault}_overload", fail)
+    assert kernel(lambda number: number + 1)(1) == 2
+
+
+def test_the_help_is_grouped_by_task(cli):
+    assert re.search(r"Start with these:\s+explore", cli("--help")[1])
+    out = cli("concordance", "--help")[1]
+    assert out.index("--not-near") < out.index("Output:") < out.index("Reading:")

@@ -38,7 +38,9 @@ def combined(inner):
     )
 
 
-leaves = st.sampled_from([*TOKENS.items(), *TOKENS.items(), ("<s>", "(?<=<)"), ("</s>", "(?=>)")])
+leaves = st.sampled_from(
+    [*TOKENS.items(), *TOKENS.items(), ("<s>", "(?<=<)"), ("</s>", "(?:(?=>)|(?<=<))")]
+)
 patterns = st.recursive(leaves, combined, max_leaves=6)
 sentences = st.text("aabbcA", min_size=1, max_size=7).map(lambda words: words + "!")
 texts = st.lists(st.lists(sentences, min_size=1, max_size=3), min_size=1, max_size=3)

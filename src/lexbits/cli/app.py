@@ -13,12 +13,12 @@ from typing import Any, NoReturn
 import click
 
 import lexbits
-from lexbits._errors import LexbitsError
+from lexbits._errors import LexbitsError, is_closed_pipe
 from lexbits._notes import logger
 from lexbits._options import flag
 from lexbits.cli.command import Command, Parameter
-from lexbits.cli.commands import COMMANDS
-from lexbits.cli.options import SHARED, shared_options
+from lexbits.cli.commands import COMMANDS, TASKS
+from lexbits.cli.options import SECTIONS, shared_options
 
 _MISTAKE = 2
 
@@ -30,7 +30,9 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Leaving by an exception removes the temporary files.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for ending in (getattr(signal, name, None) for name in ("SIGTERM", "SIGHUP", "SIGBREAK")):
+        if ending is not None and signal.getsignal(ending) != signal.SIG_IGN:  # As under nohup.
+            signal.signal(ending, lambda number, _: sys.exit(128 + number))
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Idle BLAS threads spin at start-up.
     gc.set_threshold(200_000)  # Imports make many objects and no garbage.
     sys.setswitchinterval(2e-4)  # A thread back from a kernel waits this long for the GIL.
@@ -58,6 +60,29 @@ class _InOrder(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for task, names in TASKS.items():
+            with formatter.section(task):
+                formatter.write_dl(
+                    [
+                        (n.ljust(width), self.commands[n].short_help or "")
+                        for n in names
+                        if n in self.commands
+                    ]
+                )
+
+
+class _OwnOptionsFirst(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {}
+        for option in self.get_params(ctx):
+            if (record := option.get_help_record(ctx)) is not None:
+                sections.setdefault(getattr(option, "section", "Help"), []).append(record)
+        for title, records in sections.items():
+            with formatter.section(title):
+                formatter.write_dl(records)
+
 
 def _command(command: Command, in_full: bool) -> click.Command:
     def run(**values: Any) -> None:
@@ -66,12 +91,18 @@ def _command(command: Command, in_full: bool) -> click.Command:
             given["source"] = paths[0] if len(paths) == 1 else [Path(path) for path in paths]
         _run(command, given)
 
-    options = (*command.options, *(SHARED[name] for name in shared_options(command)))
+    options = [_option(option, "Options") for option in command.options * in_full]
+    options += [
+        _option(option, title)
+        for title, section in SECTIONS.items()
+        for option in section
+        if in_full and option.name in shared_options(command)
+    ]
     arguments = (f"{argument.metavar}: {argument.help}" for argument in command.arguments)
-    return click.Command(
+    return _OwnOptionsFirst(
         command.name,
         callback=run,
-        params=[*map(_argument, command.arguments), *map(_option, options)] if in_full else [],
+        params=[*map(_argument, command.arguments), *options] if in_full else [],
         help="\n\n".join([command.summary, *arguments]),
         short_help=command.summary,
         epilog=f"\b\nExample: lexbits {command.name} {command.example}",
@@ -87,15 +118,17 @@ def _argument(parameter: Parameter) -> click.Argument:
     )
 
 
-def _option(parameter: Parameter) -> click.Option:
+def _option(parameter: Parameter, section: str) -> click.Option:
     text = parameter.help if isinstance(parameter.help, str) else parameter.help()
     kinds: dict[object, dict[str, Any]] = {bool: {"is_flag": True}, list[str]: {"multiple": True}}
-    return click.Option(
+    option = click.Option(
         list(filter(None, (parameter.short, flag(parameter.name)))),
         help=text if parameter.default is None else f"{text}  [default: {parameter.default}]",
         metavar=parameter.metavar,
         **kinds.get(parameter.type, {"type": parameter.type}),
     )
+    vars(option)["section"] = section
+    return option
 
 
 def _run(command: Command, given: dict[str, Any]) -> None:
@@ -107,15 +140,15 @@ def _run(command: Command, given: dict[str, Any]) -> None:
 
             deliver(command, given)
         sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader has had enough. Python would complain again as it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
     except LexbitsError as error:
         _fail(str(error))
     except OSError as error:
-        _fail(f"The system refused: {error}")
+        if not is_closed_pipe(error):
+            _fail(f"The system refused: {error}")
+        # The reader has had enough. Python would complain again as it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except MemoryError:
         _fail("Out of memory. Give a smaller --memory, so that more goes to disk.")
 

@@ -56,8 +56,8 @@ _HEADINGS = {
 def heading(relation: str, node: str) -> str:
     """A relation's plain name, such as "objects of break"."""
     label = relation.removesuffix(INVERSE)
-    pair = _HEADINGS.get(label, ("{} → …", "… → {}"))
+    pair = _HEADINGS.get(label, (f"{label} of {{}}", f"words with {{}} as {label}"))
     if label.startswith(PREPOSITION):
         word = label.removeprefix(PREPOSITION)
         return f"{node} {word} …" if label == relation else f"… {word} {node}"
-    return pair[label != relation].format(node)
+    return pair[label != relation].replace("{}", node)

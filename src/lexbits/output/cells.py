@@ -17,6 +17,11 @@ def printable(text: str) -> str:
     return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
+def escaped_for_json(text: str) -> str:
+    """One line of JSON, with whatever a terminal would obey in JSON's own escapes."""
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
 def pad(text: str, width: int, *, right: bool = False) -> str:
     """Fill out to ``width`` cells, with the text at the left or at the ``right``."""
     filling = " " * (width - cell_len(text))

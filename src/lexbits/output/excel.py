@@ -12,6 +12,7 @@ from typing import Any, BinaryIO
 import polars as pl
 
 from lexbits._errors import OptionError
+from lexbits._temporary import temporary_prefix
 from lexbits.output.text_formats import as_text
 
 _MOST_ROWS = 1_048_575  # Below the header.
@@ -36,7 +37,9 @@ def write_xlsx(batches: Iterable[pl.DataFrame], file: BinaryIO, folder: Path | N
     frame = _gather(batches)
     # A zip that is cut short by a full disk complains again when collected; one in memory cannot.
     packed = io.BytesIO()
-    with TemporaryDirectory(prefix=".lexbits-", dir=folder, ignore_cleanup_errors=True) as scratch:
+    with TemporaryDirectory(
+        prefix=temporary_prefix(hidden=True), dir=folder, ignore_cleanup_errors=True
+    ) as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         book = xlsxwriter.Workbook(packed, options)
         sheet = book.add_worksheet()

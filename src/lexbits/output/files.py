@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 import polars as pl
 
-from lexbits._errors import OptionError, StorageError, listing, unknown
+from lexbits._errors import OptionError, StorageError, is_closed_pipe, listing, unknown
 from lexbits.output.excel import write_xlsx
 from lexbits.output.parquet import write_parquet
 from lexbits.output.replacing import check_writable, is_stream, replacing
@@ -98,7 +98,7 @@ def _opened(output: Path | None) -> Iterator[tuple[BinaryIO, Path | None]]:
         sys.stdout.flush()
         yield sys.stdout.buffer, None
         sys.stdout.buffer.flush()
-    except (StorageError, BrokenPipeError):
-        raise
     except OSError as error:
+        if isinstance(error, StorageError) or is_closed_pipe(error):
+            raise
         raise StorageError(f"Cannot write the result: {error.strerror or error}.") from error

@@ -7,6 +7,8 @@ from typing import BinaryIO
 
 import polars as pl
 
+from lexbits._temporary import temporary_prefix
+
 
 def write_parquet(batches: Iterable[pl.DataFrame], file: BinaryIO, folder: Path | None) -> None:
     """Write one Parquet file, by way of temporary parts in ``folder``.
@@ -14,7 +16,7 @@ def write_parquet(batches: Iterable[pl.DataFrame], file: BinaryIO, folder: Path 
     Polars cannot append to Parquet. It can pull from a generator, but does so on a thread of its
     own, where the work behind the batches would miss Ctrl-C and the caller's context.
     """
-    with TemporaryDirectory(prefix=".lexbits-", dir=folder) as scratch:
+    with TemporaryDirectory(prefix=temporary_prefix(hidden=True), dir=folder) as scratch:
         parts = []
         try:
             for number, batch in enumerate(batches):

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lexbits._errors import LexbitsError, StorageError
+from lexbits._temporary import sweep, temporary_prefix
 
 
 def is_stream(path: Path) -> bool:
@@ -56,7 +57,9 @@ def replacing(path: Path) -> Iterator[Path]:
             yield path
             return
         target = _behind_links(path)
-        temporary = target.with_name(f".lexbits-{os.urandom(6).hex()}{path.suffix}")
+        sweep(target.parent)
+        name = f"{temporary_prefix(hidden=True)}{os.urandom(6).hex()}{path.suffix}"
+        temporary = target.with_name(name)
         try:
             # A new file follows the umask; a private one must not be readable meanwhile.
             temporary.touch(0o600 if target.exists() else 0o666, exist_ok=False)

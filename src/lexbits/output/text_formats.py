@@ -11,11 +11,12 @@ from typing import BinaryIO
 
 import polars as pl
 
-from lexbits.output.cells import printable
+from lexbits.output.cells import escaped_for_json, printable
 
 _ROWS_AT_ONCE = 100_000
-_FORMULA = r"^[=+\-@\t\r]"
-_SIGNED_NUMBER = r"^[+-]\.?[0-9][0-9.,]*([eE][+-]?[0-9]+)?%?$"
+# A spreadsheet may trim blanks before it looks for a formula, and takes full-width signs too.
+_FORMULA = r"^[\t\r]|^[\s\p{Cf}]*[=+\-@＝＋－＠]"
+_SIGNED_NUMBER = r"^ *[+-]\.?[0-9][0-9.,]*([eE][+-]?[0-9]+)?%?$"
 
 
 def as_text(column: pl.Series) -> pl.Series:
@@ -42,6 +43,8 @@ def write_delimited(
     """Write CSV or TSV in which a spreadsheet finds no formula. Excel needs the ``bom``."""
 
     def emit(frame: pl.DataFrame) -> None:
+        if file.isatty():
+            frame = frame.with_columns(pl.col(pl.String).map_elements(printable, pl.String))
         buffer = io.BytesIO()
         frame.write_csv(buffer, separator=separator, include_header=False)
         file.write(buffer.getbuffer())
@@ -71,6 +74,8 @@ def write_json(batches: Iterable[pl.DataFrame], file: BinaryIO) -> None:
     lead = b"\n"
     for objects in _json_objects(batches):
         file.write(lead)
+        if file.isatty():
+            objects = pl.Series([escaped_for_json(row) for row in objects])
         file.write(objects.str.join(",\n").item().encode())
         lead = b",\n"
     file.write(b"\n]\n")

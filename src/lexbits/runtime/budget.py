@@ -10,6 +10,7 @@ _UNITS = {"": 0, "k": 1, "m": 2, "g": 3, "t": 4}
 _SIZE = re.compile(r"\s*(\d+\.?\d*|\.\d+)\s*(?:([kmgt])(i?))?b?\s*", re.IGNORECASE)
 
 _LIBRARIES = 200_000_000  # Python, Polars and Numba, before any text.
+_MOST_BYTES = 1 << 60
 _PROCESS = 100_000_000
 _SMALLEST_TASK = 12_000_000
 _ROWS_A_TASK = 1 << 21  # Larger tasks are no faster.
@@ -21,7 +22,8 @@ def parse_size(size: int | str) -> int:
     match = _SIZE.fullmatch(str(size))
     if not match or not float(match[1]):
         raise OptionError(f"Cannot read {size!r} as an amount of memory. Try 500MB or 2GB.")
-    return int(float(match[1]) * (1024 if match[3] else 1000) ** _UNITS[(match[2] or "").lower()])
+    unit = (1024 if match[3] else 1000) ** _UNITS[(match[2] or "").lower()]
+    return int(min(float(match[1]) * unit, _MOST_BYTES))
 
 
 @dataclass(frozen=True)

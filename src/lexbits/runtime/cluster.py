@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from lexbits._errors import ClusterError, listing, require
+from lexbits._temporary import temporary_prefix
 from lexbits._version import VERSION
 from lexbits.runtime.budget import Budget
 
@@ -102,7 +103,7 @@ class Cluster:
             raise ClusterError("The connection to the Dask scheduler was lost.") from error
 
     def _check_workers(self, scratch: Path | None) -> None:
-        with tempfile.TemporaryDirectory(prefix="lexbits-", dir=scratch) as sign:
+        with tempfile.TemporaryDirectory(prefix=temporary_prefix(), dir=scratch) as sign:
             folder = Path(sign).resolve()
             answers = self._client.run(_look, str(folder), on_error="return")
         # A worker that has just died cannot answer, and is no reason to stop.

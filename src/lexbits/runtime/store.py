@@ -18,6 +18,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexbits._errors import StorageError
+from lexbits._temporary import temporary_prefix
 
 
 class Stored(Protocol):
@@ -208,7 +209,7 @@ class Store:
     def _path(self, name: str) -> str:
         with self._lock:
             if self._folder is None:
-                made = tempfile.mkdtemp(prefix="lexbits-", dir=self._parent)
+                made = tempfile.mkdtemp(prefix=temporary_prefix(), dir=self._parent)
                 self._folder = str(Path(made).resolve())
                 self._remove = weakref.finalize(self, shutil.rmtree, self._folder, True)
         return str(Path(self._folder, name))

@@ -2,6 +2,7 @@
 
 import contextvars
 import os
+import tempfile
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -17,6 +18,7 @@ import polars as pl
 from lexbits._errors import OptionError
 from lexbits._notes import silence
 from lexbits._options import build, whole_number
+from lexbits._temporary import sweep
 from lexbits.runtime.budget import Budget, parse_size
 from lexbits.runtime.cache import Cache
 from lexbits.runtime.runner import Runner
@@ -66,6 +68,8 @@ class Workers:
         running = running or self.running
         same = (running.jobs, running.memory) == (self.running.jobs, self.running.memory)
         folder = None if running.scratch is None else Path(running.scratch)
+        if folder is not None and running.scratch != self.running.scratch:
+            sweep(folder)
         # The stores are cleaned up last, when no task can write to them any more.
         with silence(running.quiet), ExitStack() as stores, ExitStack() as executors:
             budget, pool, cache = (self if same else Workers(running))._start()
@@ -86,6 +90,7 @@ class Workers:
         with self._lock:
             if self._started is None or self._started[0] != os.getpid():
                 _initialise_libraries()
+                sweep(self.running.scratch or tempfile.gettempdir())
                 jobs, memory = self.running.jobs, self.running.memory
                 budget = Budget.share(
                     _default_memory() if memory is None else parse_size(memory), jobs or _cores()

@@ -52,7 +52,9 @@ def automaton_of(pattern: Pattern) -> Automaton:
         return tests[id(types), place][0]
 
     # With tags, a token of the pattern has a state for each place of a match that it can be at.
-    firsts = graph.reach(entry, _AT_START)
+    firsts = graph.reach(
+        entry, _AT_START | _AT_END
+    )  # As in CQP, one sentence ends where one starts.
     waiting = [(point, 0 if tags else -1) for point in firsts if point != _END]
     numbers, rows = {key: number for number, key in enumerate(waiting)}, []
     before: dict[int, list[int]] = defaultdict(list)
@@ -139,7 +141,7 @@ class _Graph:
             if point == _END or point in self.tokens:
                 found[point] = max(found.get(point, NEVER), where)
             for target, needs in self._free[point]:
-                if needs in (0, allowed):
+                if not needs & ~allowed:
                     waiting.append((target, AT_THE_EDGE if needs else where))
         return found
 

@@ -203,7 +203,7 @@ def test_a_full_disk_leaves_the_index_as_it_was(saved):
 
 
 @posix
-@pytest.mark.parametrize("signal", [2, 15])
+@pytest.mark.parametrize("signal", [1, 2, 15])
 def test_an_interrupted_run_removes_its_temporary_files(tmp_path, signal):
     command = [
         sys.executable,
@@ -217,7 +217,7 @@ def test_an_interrupted_run_removes_its_temporary_files(tmp_path, signal):
         tmp_path,
     ]
     # A test run in a shell's background would pass on its own deafness to Ctrl-C.
-    listen = partial(signals.signal, signals.SIGINT, signals.SIG_DFL)
+    listen = partial(signals.signal, signal, signals.SIG_DFL)
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, preexec_fn=listen, **pipes) as process:
         deadline = time.monotonic() + 120

@@ -49,6 +49,8 @@ def _best_of_each_relation(batches: "Iterator[pl.DataFrame]", rows: int | None) 
 
     frame, relation = pl.concat(batches), pl.col("relation")
     several = frame["relation"].n_unique() > 1
+    if several and rows is None:  # Their words are and, or, that and to.
+        frame = frame.filter(~relation.is_in(["cc", "mark"]))
     most = rows if rows is not None else _ROWS_A_RELATION if several else 20
     frame = frame.filter(pl.int_range(pl.len()).over(relation) < most)
     return frame if rows is not None else frame.filter(relation.rle_id() < _RELATIONS)

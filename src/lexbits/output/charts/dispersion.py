@@ -28,7 +28,7 @@ def dispersion(result: pl.DataFrame, top: int = 40, scaled: bool = False) -> Any
     shown = [name for name in result.columns if name not in _OWN] or ["doc"]
     name = pl.concat_str(shown, separator=", ", ignore_nulls=True).first().alias("name")
     if scaled:
-        result = result.with_columns(100 * pl.col("position", _LENGTH) / pl.col(_LENGTH))
+        result = result.with_columns(pl.col("position", _LENGTH) / pl.col(_LENGTH) * 100)
     length = pl.col(_LENGTH).first() if _LENGTH in result.columns else pl.col("position").max()
     every = result.group_by("doc", maintain_order=True).agg(name, hits=pl.len(), length=length)
     documents = every.filter(pl.col("hits").rank("ordinal", descending=True) <= top)
