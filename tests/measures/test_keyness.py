@@ -9,7 +9,9 @@ import pytest
 from pytest import approx
 
 from lexbits.inference import saddlepoint
+from lexbits.inference.null_model import Draws, Lengths
 from lexbits.measures.keyness import KEYNESS, Marks
+from lexbits.runtime.store import Held
 
 
 def score(name, *columns, tests=1):
@@ -83,6 +85,8 @@ def test_p_is_the_tail_of_the_stated_model(share, boost):
 
     holders = np.flatnonzero(counts)
     postings = np.array([0, len(holders)]), holders.astype(np.uint32), counts[holders]
-    totals = (np.array([float(values[inside].sum())]) for values in (counts, sizes))
-    (p,) = saddlepoint.p_values(*saddlepoint.Lengths.of(sizes), postings, np.array([0]), *totals, 2)
-    assert p == approx(2 * tail, rel=0.2, abs=0)
+    one = np.zeros(1, np.int64)
+    lengths = Lengths.of(sizes, np.zeros(200, np.int32), Held)
+    test = saddlepoint.Test(lengths, Draws.of_groups(one, one, np.array([pi]), 1, Held))
+    (p,), _ = test.tails(postings, one, one, [counts[inside].sum()])
+    assert p == approx(tail, rel=0.2, abs=0)

@@ -58,3 +58,30 @@ def _cells(
             sums[group, 0] = sums[group, 1] = 0
             filled += 1
     return cells[:, :filled]
+
+
+def by_unit(postings: Postings, unit_of: NDArray[np.int32]) -> Postings:
+    """The postings with the documents of each unit added up; units come as they first occur."""
+    documents = postings.documents.astype(np.uint32, copy=False)
+    return Postings(*_by_unit(postings.offsets, documents, postings.counts, unit_of))
+
+
+@kernel
+def _by_unit(
+    offsets: Counts, documents: NDArray[np.uint32], counts: Counts, unit_of: NDArray[np.int32]
+) -> tuple[Counts, NDArray[np.uint32], Counts]:
+    starts = np.zeros(len(offsets), np.int64)
+    units, sums = np.empty(len(documents) + 1, np.uint32), np.empty(len(documents), np.int64)
+    totals = np.zeros(len(unit_of), np.int64)  # There are no more units than documents.
+    filled = 0
+    for term in range(len(offsets) - 1):
+        for at in range(offsets[term], offsets[term + 1]):
+            unit = np.uint32(unit_of[documents[np.uint64(at)]])
+            units[np.uint64(filled)] = unit
+            filled += totals[unit] == 0
+            totals[unit] += counts[np.uint64(at)]
+        for at in range(starts[term], filled):
+            unit = units[np.uint64(at)]
+            sums[np.uint64(at)], totals[unit] = totals[unit], 0
+        starts[term + 1] = filled
+    return starts, units[:filled], sums[:filled]

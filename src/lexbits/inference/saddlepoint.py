@@ -1,14 +1,15 @@
-"""The keyword test: a saddlepoint p for a term's lean toward a group, by documents.
+"""The test of keywords and trends: a saddlepoint p for a term's lean, by documents or larger units.
 
-With x the term's count in a document, n the document's length and p̂ the pooled rate, let
-r = x − p̂·n, and let U be the sum of r over the group. If each document fell in the group with
-probability π, the group's share of the words, U would have the cumulant function
-K(s) = Σ ln(1 − π + π·exp(s·r)). Its tail is normal near the middle, and found at the saddlepoint
-beyond.
+With x the term's count in a unit, n the unit's length and p̂ the pooled rate of its stratum, let
+r = x − p̂·n. The unit has a value z: 1 or 0 for in or out of a group, or its place in time. Let z̄ be
+the stratum's mean, weighted by words, and U = Σ r·(z − z̄). If each unit drew its z from its
+stratum's words, U would have the cumulant function K(s) = Σ ln E exp(s·r·(z − z̄)). Its tail is
+normal near the middle, and found at the saddlepoint beyond.
 
-That model takes the documents as interchangeable. Where one side's are longer, a rare term is
-missing from all the short ones by nature, which the model would count as evidence. There `floor`
-sets the least that p can be.
+That model takes the units as interchangeable. Where one side's are longer, a rare term is missing
+from all the short ones by nature, which the model would count as evidence. There the least that p
+can be is the larger of two p that owe nothing to the units without the term: `occurrence_tails`,
+and the probability that the units that hold it fall as they did.
 """
 
 import math
@@ -19,213 +20,271 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexbits._kernels import inline, kernel, prefetch
-from lexbits._ranges import float_sums
+from lexbits.inference.null_model import Counts, Draws, Lengths
 from lexbits.information._stable import Floats
 
-Counts = NDArray[np.int64]
 Ranks = NDArray[np.uint32]
+Postings = tuple[Counts, Ranks, Counts]
+"""Where each term starts; its units; its count in each."""
 
 LEVEL: Final = 0.05
 
 _NORMAL_UP_TO: Final = 2.5
-_EXACT_LENGTHS: Final = 64
-_BINS_A_DOUBLING: Final = 8
-_TABULATED: Final = (
-    8  # Documents of one length that have the same smaller count are taken together.
-)
+_TABULATED: Final = 8  # Units of one kind that have the same smaller count are taken together.
 _AHEAD: Final = 16
-_UNEVEN: Final = 1.5  # How many times as long one side's documents are, on average.
-_SERIES_BELOW: Final = 0.02
 _LOG_UNDERFLOW: Final = -750.0
-_ONE_DOCUMENT: Final = 0.75  # A side with this share of its words in one document is that document.
+# The columns of `Draws.summaries`.
+_MEAN, _SECOND, _THIRD, _FOURTH, _FIFTH, _LOW, _HIGH, _LOG_LOW, _LOG_HIGH, _SERIES = range(10)
+# Of a term in a stratum: occurrences; Σ r²; Σ |r| and the units, with r above 0 and with r below.
+_COUNT, _SQUARES, _ABOVE, _UNITS_ABOVE, _BELOW, _UNITS_BELOW, _ABSENT, _ABSENT_SQUARES = range(8)
 
 
 @dataclass(frozen=True)
-class Lengths:
-    """The documents' lengths in bins, which stand in for the documents that lack a term."""
+class Test:
+    """The null model of a study. It can be sent to a worker."""
 
-    documents: Floats
-    words: Floats
-    squares: float
-    values: Floats
-    """The distinct lengths, in order."""
+    lengths: Lengths
+    draws: Draws
 
-    bins: Counts
-    """The bin of each of those."""
+    def tails(
+        self, postings: Postings, terms: Counts, variables: Counts, sums: Floats
+    ) -> tuple[Floats, Floats]:
+        """The one-sided p and the z of some terms, in order, each with a variable and its Σ x·z."""
+        tails, z = self._run(postings, terms, variables, sums, -1.0)
+        return tails, z
 
-    @classmethod
-    def of(cls, sizes: Counts) -> tuple["Lengths", Ranks]:
-        """The bins, and for each document the place of its length among the values."""
-        lengths, of_document, documents = np.unique(sizes, return_inverse=True, return_counts=True)
-        ranks = np.arange(len(lengths))
-        exact = len(lengths) if len(lengths) <= 2 * _EXACT_LENGTHS else _EXACT_LENGTHS
-        coarse = exact + np.floor(np.log2(np.maximum(lengths, 1)) * _BINS_A_DOUBLING)
-        _, bins = np.unique(np.where(ranks < exact, ranks, coarse), return_inverse=True)
-        words = lengths * documents.astype(np.float64)
-        sums = float_sums(bins, documents), float_sums(bins, words), (words * lengths).sum()
-        return cls(*sums, lengths.astype(np.float64), bins), of_document.astype(np.uint32)
+    def occurrence_tails(
+        self, postings: Postings, terms: Counts, variables: Counts, sums: Floats, step: float
+    ) -> Floats:
+        """The one-sided p if each occurrence drew its own value, for sums that move by a step."""
+        return np.asarray(self._run(postings, terms, variables, sums, float(step))[0])
 
-
-def testable(sizes: Counts, of_document: NDArray[np.int32], groups: int) -> NDArray[np.bool_]:
-    """The groups in which a term could reach `LEVEL`, with neither side as one document."""
-    words = float_sums(of_document, sizes, groups)
-    inside = float_sums(of_document, sizes > 0, groups)
-    largest = np.zeros(groups, np.int64)
-    np.maximum.at(largest, of_document, sizes)
-    best = np.argsort(-largest)[:2]
-    largest_rest = np.where(np.arange(groups) == best[0], largest[best[1]], largest[best[0]])
-    share = words / words.sum()
-    edge = share**inside * (1 - share) ** (inside.sum() - inside)
-    spread = (largest < _ONE_DOCUMENT * words) & (
-        largest_rest < _ONE_DOCUMENT * (words.sum() - words)
-    )
-    return np.asarray(spread & (2 * _picks(groups) * edge <= LEVEL))
+    def _run(
+        self, postings: Postings, terms: Counts, variables: Counts, sums: Floats, step: float
+    ) -> Floats:
+        model = (each.load() for part in (self.lengths, self.draws) for each in vars(part).values())
+        asked = np.array(terms, np.int64), np.array(variables, np.int64), np.array(sums, np.float64)
+        return _tails(*postings, *asked, step, *model)  # type: ignore[call-arg]
 
 
-def p_values(
-    lengths: Lengths,
-    of_document: Ranks,
-    postings: tuple[Counts, NDArray[np.uint32], Counts],
-    terms: Counts,
-    counts: Floats,
-    sizes: Floats,
-    groups: int,
-) -> Floats:
-    """The two-sided p of some terms, each with its count in a group of that size."""
-    tails = _tails(
-        *postings,
-        of_document,
-        lengths.documents,
-        lengths.words,
-        lengths.squares,
-        lengths.values,
-        lengths.bins,
-        terms,
-        counts,
-        sizes,
-    )
-    return np.minimum(2 * _picks(groups) * tails, 1)
-
-
-def uneven(sizes: Floats, documents: Floats) -> NDArray[np.bool_]:
-    """The groups whose documents are much longer or shorter than the others."""
-    ratio = sizes / documents * (documents.sum() - documents) / (sizes.sum() - sizes)
-    return np.asarray((ratio > _UNEVEN) | (ratio < 1 / _UNEVEN))
-
-
-def floor(
-    counts: tuple[Counts, Counts], holders: tuple[Counts, Counts], share: Floats, groups: int
-) -> Floats:
-    """The larger of two p that owe nothing to the documents without the term.
-
-    One is the binomial tail of its occurrences; the other, the probability that its documents fall
-    as they did. ``counts`` and ``holders`` are each for the group and for the rest.
-    """
+def binomial_tails(inside: Counts, rest: Counts, share: Floats | float) -> Floats:
+    """`Test.occurrence_tails` for two sides in one stratum, exactly."""
     from scipy.special import betainc
 
-    inside, rest = counts
-    occurrences = np.fmin(betainc(inside, rest + 1, share), betainc(rest, inside + 1, 1 - share))
-    documents = share ** holders[0] * (1 - share) ** holders[1]
-    return np.asarray(2 * _picks(groups) * np.maximum(occurrences, documents)).clip(max=1)
-
-
-def _picks(groups: int) -> int:
-    """Of more than two groups, a term's best was picked."""
-    return groups if groups > 2 else 1
+    ends = betainc(inside, rest + 1, share), betainc(rest, inside + 1, 1 - share)
+    return np.asarray(np.fmin(*ends))
 
 
 @kernel
 def _tails(
     offsets: Counts,
-    documents: NDArray[np.uint32],
+    units: Ranks,
     counts: Counts,
-    of_document: Ranks,
-    bin_documents: Floats,
-    bin_words: Floats,
-    squares: float,
-    lengths: Floats,
-    bin_of: Counts,
     terms: Counts,
-    insides: Floats,
-    sizes: Floats,
+    asked: Counts,
+    observed: Floats,
+    step: float,
+    kind_of: Ranks,
+    kinds: Counts,
+    bins: Floats,
+    first_bins: Counts,
+    strata: Floats,
+    firsts: Counts,
+    variables: Counts,
+    summaries: Floats,
+    first_points: Counts,
+    points: Floats,
 ) -> Floats:
-    total, bins, longest = 0.0, len(bin_words), 0
-    for each in range(bins):
-        total += bin_words[each]
+    """A term is read once for all its rows. Only the strata that hold it are ever looked at."""
+    longest = 0
     for term in terms:
         longest = max(longest, offsets[term + 1] - offsets[term])
-    # Each distinct r, and how many documents have it.
-    r, times = np.empty(longest + bins), np.empty(longest + bins)
-    absent, table = np.empty((bins, 2)), np.zeros(len(lengths) * _TABULATED, np.uint32)
-    cells = np.empty(
-        (longest, 2), np.int64
-    )  # The distinct lengths and counts of a term's documents.
-    tails = np.empty(len(terms))
+    table = np.zeros(len(kinds) * _TABULATED, np.uint32)
+    cells = np.empty((longest, 3), np.int64)  # A kind, a count, and how many units have both.
+    held, place_of = np.empty(len(strata), np.int64), np.zeros(len(strata), np.int64)
+    sums = np.empty((min(longest, len(strata)), 8))
+    draw_of = np.empty(len(strata), np.int64)
+    # Each distinct r, how many units have it, and their distribution.
+    residuals, absent = np.empty((longest + len(bins), 3)), np.empty((len(bins), 2))
+    found = np.empty((2, len(terms)))
+    used = places = 0
+    noise = 0.0
     for row in range(len(terms)):
-        start, stop = offsets[terms[row]], offsets[terms[row] + 1]
-        pooled = used = 0
-        for at in range(start, stop):
-            prefetch(of_document, np.uint64(documents[min(at + _AHEAD, len(documents) - 1)]))
-            rank, count = of_document[documents[np.uint64(at)]], counts[np.uint64(at)]
-            pooled += count
-            cells[np.uint64(used), 0], cells[np.uint64(used), 1] = rank, count
-            cell = np.uint64(rank * _TABULATED + (count if count < _TABULATED else 0))
-            used += table[cell] == 0
-            table[cell] += count < _TABULATED
-        rate, share = pooled / total, sizes[row] / total
-        u = insides[row] - rate * sizes[row]
+        if not row or terms[row] != terms[row - 1]:
+            for place in range(places):
+                place_of[held[place]] = 0
+            start, stop = offsets[terms[row]], offsets[terms[row] + 1]
+            used, pooled = _tabulate(units, counts, start, stop, kind_of, table, cells)
+            noise = 1e-12 * pooled
+            places = _add_up(cells, used, kinds, strata, held, place_of, sums, noise, step >= 0)
+
+        u, variance = observed[row], 0.0
+        most_up = most_down = log_edge_up = log_edge_down = 0.0
+        for place in range(places):
+            stratum = held[place]
+            draw = draw_of[stratum] = _find(variables, firsts, stratum, asked[row])
+            if draw < 0:
+                continue
+            u -= sums[place, _COUNT] * summaries[draw, _MEAN]
+            if summaries[draw, _SECOND] == 0:
+                draw_of[stratum] = -1
+                continue
+            variance += summaries[draw, _SECOND] * sums[place, _SQUARES]
+            low, high = summaries[draw, _LOW], summaries[draw, _HIGH]
+            most_up += sums[place, _ABOVE] * high - sums[place, _BELOW] * low
+            most_down += sums[place, _BELOW] * high - sums[place, _ABOVE] * low
+            low, high = summaries[draw, _LOG_LOW], summaries[draw, _LOG_HIGH]
+            log_edge_up += sums[place, _UNITS_ABOVE] * high + sums[place, _UNITS_BELOW] * low
+            log_edge_down += sums[place, _UNITS_BELOW] * high + sums[place, _UNITS_ABOVE] * low
         sign = 1.0 if u >= 0 else -1.0
-        for each in range(bins):
-            absent[each, 0], absent[each, 1] = bin_documents[each], bin_words[each]
-        spread, absent_squares = 0.0, squares
-        for at in range(used):
-            rank, count, alike = cells[at, 0], cells[at, 1], 1.0
-            if count < _TABULATED:
-                alike, table[rank * _TABULATED + count] = table[rank * _TABULATED + count], 0
-            length = lengths[rank]
-            absent[bin_of[rank], 0] -= alike
-            absent[bin_of[rank], 1] -= alike * length
-            absent_squares -= alike * length * length
-            r[at], times[at] = sign * (count - rate * length), alike
-            spread += alike * r[at] * r[at]
-        for each in range(bins):
-            if absent[each, 0]:
-                r[used] = -sign * rate * absent[each, 1] / absent[each, 0]
-                times[used] = absent[each, 0]
-                used += 1
-        variance = share * (1 - share) * (spread + rate * rate * max(absent_squares, 0.0))
-        tails[row] = _tail(r, times, used, share, abs(u), variance, 1e-12 * pooled)
-    return tails
+        u = abs(u) - max(step, 0.0) / 2
+        if u <= noise or variance == 0:
+            found[0, row], found[1, row] = 0.5, 0.0
+            continue
+        z, edge = u / math.sqrt(variance), math.exp(log_edge_up if sign > 0 else log_edge_down)
+        if u >= (most_up if sign > 0 else most_down) - 1000 * noise:
+            tail = 0.0
+        elif z <= _NORMAL_UP_TO:
+            tail = 0.5 * math.erfc(z / math.sqrt(2))
+        else:
+            listed = 0
+            for place in range(places):
+                for each in range(first_bins[held[place]], first_bins[held[place] + 1]):
+                    absent[each, 0], absent[each, 1] = bins[each, 0], bins[each, 1]
+            for at in range(used if step < 0 else 0):
+                kind, alike = cells[at, 0], cells[at, 2]
+                length, stratum = kinds[kind, 0], kinds[kind, 1]
+                absent[kinds[kind, 2], 0] -= alike
+                absent[kinds[kind, 2], 1] -= alike * length
+                rate = sums[place_of[stratum] - 1, _COUNT] / strata[stratum, 0]
+                r = sign * (cells[at, 1] - rate * length) * strata[stratum, 3]
+                listed = _list(residuals, listed, r, float(alike), draw_of[stratum])
+            for place in range(places):
+                stratum, count = held[place], sums[place, _COUNT]
+                if step >= 0:
+                    listed = _list(residuals, listed, sign, count, draw_of[stratum])
+                    continue
+                rate = -sign * count / strata[stratum, 0] * strata[stratum, 3]
+                for each in range(first_bins[stratum], first_bins[stratum + 1]):
+                    if absent[each, 0]:
+                        r = rate * absent[each, 1] / absent[each, 0]
+                        listed = _list(residuals, listed, r, absent[each, 0], draw_of[stratum])
+            tail = _tail(residuals, listed, summaries, first_points, points, u, variance)
+        found[0, row], found[1, row] = max(tail, edge), sign * z
+    return found
+
+
+@inline
+def _tabulate(
+    units: Ranks, counts: Counts, start: int, stop: int, kind_of: Ranks, table: Ranks, cells: Counts
+) -> tuple[int, int]:
+    """Fill a term's cells, and give their number and its count."""
+    pooled = used = 0
+    for at in range(start, stop):
+        prefetch(kind_of, np.uint64(units[min(at + _AHEAD, len(units) - 1)]))
+        kind, count = kind_of[units[np.uint64(at)]], counts[np.uint64(at)]
+        pooled += count
+        cells[np.uint64(used), 0], cells[np.uint64(used), 1] = kind, count
+        cell = np.uint64(kind * _TABULATED + (count if count < _TABULATED else 0))
+        used += table[cell] == 0
+        table[cell] += count < _TABULATED
+    for at in range(used):
+        cells[at, 2] = 1
+        if cells[at, 1] < _TABULATED:
+            cell = np.uint64(cells[at, 0] * _TABULATED + cells[at, 1])
+            cells[at, 2], table[cell] = table[cell], 0
+    return used, pooled
+
+
+@inline
+def _add_up(
+    cells: Counts,
+    used: int,
+    kinds: Counts,
+    strata: Floats,
+    held: Counts,
+    place_of: Counts,
+    sums: Floats,
+    noise: float,
+    by_occurrence: bool,
+) -> int:
+    """List the strata that hold a term, fill their sums, and give their number."""
+    places = 0
+    for at in range(used):
+        stratum = kinds[cells[at, 0], 1]
+        if not place_of[stratum]:
+            for column in range(_ABSENT):
+                sums[places, column] = 0
+            sums[places, _ABSENT] = strata[stratum, 1]
+            sums[places, _ABSENT_SQUARES] = strata[stratum, 2]
+            held[places], place_of[stratum] = stratum, places + 1
+            places += 1
+        sums[place_of[stratum] - 1, _COUNT] += cells[at, 1] * cells[at, 2]
+    if by_occurrence:
+        for place in range(places):
+            count = sums[place, _COUNT]
+            sums[place, _SQUARES] = sums[place, _ABOVE] = sums[place, _UNITS_ABOVE] = count
+        return places
+    for at in range(used):
+        length, stratum = float(kinds[cells[at, 0], 0]), kinds[cells[at, 0], 1]
+        place, alike = place_of[stratum] - 1, float(cells[at, 2])
+        r = cells[at, 1] - sums[place, _COUNT] / strata[stratum, 0] * length
+        sums[place, _SQUARES] += alike * r * r
+        sums[place, _ABOVE] += alike * r * (r > noise)
+        sums[place, _UNITS_ABOVE] += alike * (r > noise)
+        sums[place, _UNITS_BELOW] += alike * (r < -noise)
+        sums[place, _ABSENT] -= alike
+        sums[place, _ABSENT_SQUARES] -= alike * length * length
+    for place in range(places):
+        rate, inflation = sums[place, _COUNT] / strata[held[place], 0], strata[held[place], 3]
+        squares = sums[place, _SQUARES] + rate * rate * max(sums[place, _ABSENT_SQUARES], 0.0)
+        sums[place, _SQUARES] = squares * inflation * inflation
+        sums[place, _ABOVE] = sums[place, _BELOW] = sums[place, _ABOVE] * inflation
+        sums[place, _UNITS_BELOW] += sums[place, _ABSENT]
+    return places
+
+
+@inline
+def _find(variables: Counts, firsts: Counts, stratum: int, variable: int) -> int:
+    """A variable's distribution in a stratum, or −1."""
+    low, high = firsts[stratum], firsts[stratum + 1]
+    while low < high:
+        middle = (low + high) // 2
+        if variables[middle] == variable:
+            return middle  # type: ignore[no-any-return]
+        low, high = (middle + 1, high) if variables[middle] < variable else (low, middle)
+    return -1
+
+
+@inline
+def _list(residuals: Floats, listed: int, r: float, times: float, draw: int) -> int:
+    residuals[listed, 0], residuals[listed, 1], residuals[listed, 2] = r, times, draw
+    return listed + (draw >= 0)
 
 
 @inline
 def _tail(
-    r: Floats, times: Floats, used: int, share: float, u: float, variance: float, noise: float
+    residuals: Floats,
+    listed: int,
+    summaries: Floats,
+    first_points: Counts,
+    points: Floats,
+    u: float,
+    variance: float,
 ) -> float:
-    """P(U ≥ u), which is never less than the probability of the edge of U's range."""
-    if u <= noise:
-        return 0.5
-    most, log_edge, log_in, log_out = 0.0, 0.0, math.log(share), math.log1p(-share)
-    squares = 0.0
-    for at in range(used):
-        if r[at] > noise:
-            squares += r[at] * r[at] * times[at]
-            most += r[at] * times[at]
-            log_edge += times[at] * log_in
-        elif r[at] < -noise:
-            log_edge += times[at] * log_out
-    edge = math.exp(log_edge)
-    if u >= most - 1000 * noise:
-        return edge
-    z = u / math.sqrt(variance)
-    if z <= _NORMAL_UP_TO:
-        return max(0.5 * math.erfc(z / math.sqrt(2)), edge)
-
+    """P(U ≥ u) at the saddlepoint."""
     # The start would be the saddlepoint if U were a Poisson count of steps of one usual size.
-    step = squares / most
+    squares = most = 0.0
+    for at in range(listed):
+        draw = int(residuals[at, 2])
+        size = residuals[at, 0] * (summaries[draw, _HIGH] - summaries[draw, _LOW])
+        if size > 0:
+            squares += size * size * residuals[at, 1]
+            most += size * residuals[at, 1]
+    step = squares / most if most else 1.0
     low, high, s = 0.0, math.inf, math.log1p(u * step / variance) / step
     for _ in range(200):
-        value, slope, curve = _cumulants(r, times, used, share, s)
+        value, slope, curve = _cumulants(residuals, listed, summaries, first_points, points, s)
         bound = value - s * u  # Chernoff's: at any s, the tail is no more than its exponential.
         if bound < _LOG_UNDERFLOW or (slope - u) ** 2 <= 1e-14 * curve:
             break
@@ -235,33 +294,43 @@ def _tail(
             s = 4 * low if high == math.inf else math.sqrt(low * high) if low else high / 4
     w = math.sqrt(-2 * min(bound, -1e-12))
     adjusted = w + math.log(max(s * math.sqrt(curve), 1e-300) / w) / w
-    return max(min(0.5 * math.erfc(adjusted / math.sqrt(2)), math.exp(bound)), edge)
+    return min(0.5 * math.erfc(adjusted / math.sqrt(2)), math.exp(bound))
 
 
 @inline
 def _cumulants(
-    r: Floats, times: Floats, used: int, share: float, s: float
+    residuals: Floats,
+    listed: int,
+    summaries: Floats,
+    first_points: Counts,
+    points: Floats,
+    s: float,
 ) -> tuple[float, float, float]:
     """K(s), K′(s) and K″(s)."""
     value = slope = curve = 0.0
-    second = share * (1 - share)  # The cumulants of one document's falling in the group.
-    third, fourth = second * (1 - 2 * share), second * (1 - 6 * second)
-    fifth = third * (1 - 12 * second)
-    for at in range(used):
-        tilt = t = s * r[at]
-        if abs(t) < _SERIES_BELOW:  # So it is for most documents that lack the term.
+    for at in range(listed):
+        r, times, draw = residuals[at, 0], residuals[at, 1], np.uint64(residuals[at, 2])
+        t = s * r
+        if abs(t) < summaries[draw, _SERIES]:  # So it is for most units that lack the term.
+            second, third = summaries[draw, _SECOND], summaries[draw, _THIRD]
+            fourth, fifth = summaries[draw, _FOURTH], summaries[draw, _FIFTH]
             high = third * (1 / 6) + t * (fourth * (1 / 24) + t * fifth * (1 / 120))
-            value += times[at] * t * (share + t * (second * 0.5 + t * high))
+            value += times * t * t * (second * 0.5 + t * high)
             high = third * 0.5 + t * (fourth * (1 / 6) + t * fifth * (1 / 24))
-            slope += times[at] * r[at] * (share + t * (second + t * high))
+            slope += times * r * t * (second + t * high)
             high = third + t * (fourth * 0.5 + t * fifth * (1 / 6))
-            curve += times[at] * r[at] * r[at] * (second + t * high)
+            curve += times * r * r * (second + t * high)
             continue
-        likely = share if tilt > 0 else 1 - share
-        shrink = math.expm1(-abs(tilt))
-        whole = 1 + (1 - likely) * shrink
-        tilted, untilted = likely / whole, (1 - likely) * (1 + shrink) / whole
-        value += times[at] * (max(tilt, 0.0) + math.log1p((1 - likely) * shrink))
-        slope += times[at] * r[at] * (tilted if tilt > 0 else untilted)
-        curve += times[at] * r[at] * r[at] * tilted * untilted
+        # Measured from the end that the tilt favours, nothing overflows or cancels.
+        start, stop = first_points[draw], first_points[draw + np.uint64(1)]
+        end = stop - 1 if t > 0 else start
+        whole, mean, square = points[end, 1], 0.0, 0.0
+        for point in range(start + (t <= 0), stop - (t > 0)):
+            away = points[np.uint64(point), 0] - points[end, 0]
+            weight = points[np.uint64(point), 1] * math.exp(t * away)
+            whole, mean, square = whole + weight, mean + weight * away, square + weight * away**2
+        mean /= whole
+        value += times * (t * points[end, 0] + math.log(whole))
+        slope += times * r * (points[end, 0] + mean)
+        curve += times * r * r * (square / whole - mean * mean)
     return value, slope, curve

@@ -28,6 +28,7 @@ class Marks:
     residual: Floats
     relatedness: Floats
     residual_relatedness: Floats
+    log_ratio_within_strata: Floats | None = None
 
     @lazy
     def pairs(self) -> Pairs:
@@ -58,16 +59,29 @@ def residual(marks: Marks) -> Floats:
 def log_ratio(marks: Marks) -> Floats:
     """How many times the term's rate doubles from the rest to the group.
 
-    Formula: log((a/A)/(b/B)).
+    Formula: log((a/A)/(b/B)); with strata, log of Mantel and Haenszel's pooled rate ratio.
     Unit: bits.
     Range: any number; 0 at equal rates.
     At zero: a count of 0, and no other, becomes ½.
     Source: Hardie 2014.
     Other tools: the R package corpora adds ½ to both counts.
     """
+    if marks.log_ratio_within_strata is not None:
+        return marks.log_ratio_within_strata
     a, b = (np.where(count == 0, 0.5, count) for count in (marks.count, marks.count_rest))
     difference = cross_difference(a, marks.size_rest, b, marks.size)
     return _stable.log_ratio(a * marks.size_rest, b * marks.size, difference) / LN2
+
+
+def pooled_log_ratio(inside: Floats, outside: Floats, count: Floats, expected: Floats) -> Floats:
+    """Mantel and Haenszel's, from Σ a·B/N, Σ b·A/N, Σ (a + b) and Σ (a + b)·A/N over the strata.
+
+    A side that lacks the term gets half an occurrence, spread over the strata as the others are.
+    """
+    share = expected / count
+    return np.log2(
+        np.where(inside, inside, (1 - share) / 2) / np.where(outside, outside, share / 2)
+    )
 
 
 @KEYNESS.measure(unit="G²")

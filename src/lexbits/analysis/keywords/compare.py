@@ -1,9 +1,9 @@
 """How far apart are the groups, and how far would chance alone put them?"""
 
-import itertools
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Unpack
 
 import numpy as np
@@ -11,31 +11,38 @@ import polars as pl
 
 from lexbits import _limits
 from lexbits._errors import OptionError
-from lexbits._notes import counted, note
-from lexbits._options import Source, WritingOptions, note_unused, whole_number
-from lexbits._ranges import distinct, float_sums
+from lexbits._notes import counted, note, progress, remark
+from lexbits._options import Source, WritingOptions, check_names, note_unused, whole_number
+from lexbits._ranges import float_sums
+from lexbits.analysis.keywords.design import BY_DOCUMENTS, Design, Units
 from lexbits.analysis.keywords.groups import open_groups
+from lexbits.analysis.keywords.sources import names_of, refuse_list
 from lexbits.analysis.keywords.table import note_unused_priors, without_empty
+from lexbits.analysis.keywords.terms import Counting, by_document
 from lexbits.analysis.result import Result, analysis
 from lexbits.analysis.view import View
-from lexbits.corpus.documents.groups import Groups
+from lexbits.corpus.documents.groups import By, Groups
 from lexbits.counting.document_vectors import DocumentVectors
-from lexbits.counting.grouping import Rows
+from lexbits.counting.slots import Counts, Edited, fitting
 from lexbits.inference import permutation
+from lexbits.inference.crossing import Crossing, LabelSets
 from lexbits.information._stable import Floats
 from lexbits.measures.discrimination import (
     DIVERGENCES,
-    Discrimination,
     Priors,
-    Scheme,
     check_scheme,
     infinite_because,
     priors_of,
 )
 from lexbits.runtime.store import Stored
 
-_ROUNDS_A_TASK = 4
+_WORDS = Counting()
 _NAMED = 5
+_ROUNDS_AT_ONCE, _ROUNDS_OF_A_LARGE_PAIR, _LARGE_PAIR = 16, 4, 1 << 18  # In rows of the vectors.
+# Rough costs on one core, which size the tasks and tell a long job from a short one.
+_SECONDS_A_PAIR, _SECONDS_A_ROW_AND_ROUND, _SECONDS_A_UNIT_AND_ROUND = 1e-4, 4e-8, 3e-7
+_SECONDS_A_TASK, _SECONDS_WORTH_A_REMARK = 0.1, 60
+_RARELY = 0.02
 
 
 @analysis
@@ -43,13 +50,19 @@ def compare(
     source: Source,
     other: Source = None,
     *,
-    by: str | None = None,
+    by: By | None = None,
     target: str | float | Iterable[str | float] | None = None,
     divergence: str = "radius",
     priors: Priors = "equal",
     smoothing: float = 0,
     permutations: int = 1000,
     seed: int = 0,
+    unit: str | None = None,
+    strata: str | None = None,
+    near: str | Sequence[str] | None = None,
+    left: int = 5,
+    right: int = 5,
+    cql: bool = False,
     **options: Unpack[WritingOptions],
 ) -> Result:
     """The divergence of the words of each pair of groups, with its chance level, farthest first.
@@ -66,6 +79,12 @@ def compare(
         permutations: How often to deal a pair's documents out anew, each side keeping its share
             of the words as nearly as whole documents allow.
         seed: The seed of those deals.
+        unit: The column, such as an author, whose documents are dealt together.
+        strata: Deal documents only among those that share this column's value, or its bin.
+        near: Count only the words in the windows around this query.
+        left: With ``near``, the words before it that a window takes in.
+        right: The words after it.
+        cql: Read ``near`` as CQL.
 
     Returns:
         ``group1``, ``group2``, ``divergence`` (bits), ``chance`` (its mean over the deals),
@@ -75,11 +94,22 @@ def compare(
     whole_number("permutations", permutations, 0, _limits.PERMUTATIONS)
     whole_number("seed", seed, 0)
     note_unused_priors(divergence, priors, "equal")
-    note_unused("with no permutations", seed=seed != 0 and not permutations)
-    view, groups = open_groups(source, other, by, target, options, WritingOptions)
+    counting, design = Counting(1, near, left, right, cql), Design(unit, strata)
+    check_names(options, WritingOptions)
+    if not permutations:
+        given = {"seed": seed != 0, "unit": unit is not None, "strata": strata is not None}
+        note_unused("with no permutations", **given)
+    if other is not None:
+        advice = "compare needs texts on both sides; keywords takes a list as its reference."
+        for side, name in zip((source, other), names_of(source, other), strict=True):
+            refuse_list(side, name, options, advice)
+    view, groups = open_groups(source, other, by, target, options, WritingOptions, cql)
+    units = BY_DOCUMENTS
+    if permutations:
+        view, groups, units = design.apply(view, groups)
     both_orders = divergence == "kl" and other is None and target is None
-    frame = compared(view, groups, divergence, priors, smoothing, permutations, seed, both_orders)
-    return Result.of(frame, view.page)
+    scoring = divergence, priors, smoothing, permutations, seed, both_orders
+    return Result.of(compared(view, groups, *scoring, units, counting), view.page)
 
 
 def compared(
@@ -91,6 +121,8 @@ def compared(
     permutations: int,
     seed: int,
     both_orders: bool,
+    units: Units = BY_DOCUMENTS,
+    counting: Counting = _WORDS,
 ) -> pl.DataFrame:
     """The rows of `compare`."""
     if len(groups) > _limits.COMPARED_GROUPS:
@@ -98,106 +130,150 @@ def compared(
             f"There are {len(groups):,} groups, and the limit for comparing every pair is "
             f"{_limits.COMPARED_GROUPS:,}. Use bins such as --by year:10, --where or --target."
         )
-    tally, runner = view.tally(view.fitting(1), by_document=True), view.runner
-    groups = without_empty(groups, tally.sizes, "word")
+    slots = view.fitting(1) if counting.near is None else counting.slots(view)
+    if counting.near is not None and view.lexicon.tags:
+        slots = Edited(slots, partial(fitting, view.lexicon.other))
+    tally, runner = by_document(view, slots), view.runner
+    groups = without_empty(groups, tally.sizes, counting.noun.replace("term", "word", 1))
     sizes = float_sums(groups.of_document, tally.sizes, len(groups))
     weights = priors_of(priors, sizes, groups.labels.to_list())
-    vectors = DocumentVectors.of(tally, groups.of_document, len(groups))
+    lengths, sides = units.sizes(tally.sizes), units.each(groups.of_document)
+    strata = units.stratum_of(len(lengths))
+    if units.strata is not None:
+        crossing = Crossing(lengths, strata, sides, LabelSets.single(len(groups)))
+        units.tell_idle(crossing.idle, np.count_nonzero(crossing.stratum_words), "one group only")
+    unit_of = None if units.units is None else units.units.of_document
+    vectors = DocumentVectors.of(tally, lengths, sides, strata, len(groups), unit_of)
     store = runner.store(0.05)
     summaries = [
-        (store.keep(words), store.keep(counts), store.keep(prints))
-        for words, counts, prints in runner.map(vectors.summary, range(len(groups)))
+        (store.keep(words), store.keep(members))
+        for words, members in runner.map(vectors.summary, range(len(groups)))
     ]
     by_size = isinstance(priors, str) and priors == "size"
-    pairing = _Pairing(vectors, summaries, divergence, weights, by_size, smoothing, seed)
-    combine = itertools.permutations if both_orders else itertools.combinations
-    pairs = list(combine(range(len(groups)), 2))
-    observed, vocabularies, lacking = zip(
-        *runner.map(pairing.observe, pairs, "Comparing"), strict=True
+    pairing = _Pairing(
+        vectors,
+        summaries,
+        DIVERGENCES.index(divergence),
+        None if by_size else weights.tolist(),
+        float(smoothing),
+        permutations,
+        permutation.seeds_of(seed, range(max(permutations, 1))),
     )
-    if (endless := next((words for words in lacking if len(words)), None)) is not None:
+    every = ~np.eye(len(groups), dtype=bool)
+    pairs = np.argwhere(every if both_orders else np.triu(every))
+    observed, sums = _run(view, pairing, pairs)
+    if len(endless := np.flatnonzero(np.isinf(observed))):
+        words = pairing.lacking(*pairs[endless[0]])
+        note(infinite_because(view.lexicon.words.gather(words[:_NAMED]), len(words), divergence))
+    if permutations and (lone := int((np.isfinite(observed) & (sums[:, 0] == 0)).sum())):
+        name = units.design.unit or "document"
+        cause = f"each side is one {name}"
+        if units.strata is not None:
+            cause = f"its sides meet in no {units.design.strata}, or only with one {name} each"
+        advice = " --split 2000 cuts long documents into parts." * (units.units is None)
         note(
-            infinite_because(view.lexicon.words.gather(endless[:_NAMED]), len(endless), divergence)
+            f"The chance level of {counted(lone, 'pair')} is empty: {cause}, so there is nothing "
+            f"to deal out.{advice}"
         )
-
-    documents = np.diff(vectors.firsts)
-    lone = [documents[list(pair)].sum() == 2 for pair in pairs]
-    if any(lone) and permutations:
+    if units.strata is not None and (skewed := sums[:, 3] < _RARELY * sums[:, 0]).any():
+        sums[skewed] = 0
         note(
-            f"The chance level of {counted(sum(lone), 'pair')} is empty: each side is one "
-            "document, "
-            "so there is nothing to deal out. --split 2000 cuts long documents into parts."
+            f"The chance level of {counted(int(skewed.sum()), 'pair')} is empty: one side's texts "
+            f"are the longer within each {units.design.strata}, so no deal keeps the sizes of the "
+            "sides, on which a divergence depends. keywords --strata allows for that."
         )
-    step = _ROUNDS_A_TASK * (permutation.DEALS - 1)
-    tasks = [
-        (row, pair, vocabularies[row], range(start, min(start + step, permutations)))
-        for row, pair in enumerate(pairs)
-        if np.isfinite(observed[row]) and not lone[row]
-        for start in range(0, permutations, step)
-    ]
-    sums = np.zeros((len(pairs), 3))
-    for (row, *_), part in zip(
-        tasks, runner.map(partial(_deal, pairing), tasks, "Shuffling"), strict=True
-    ):
-        sums[row] += part
     with np.errstate(invalid="ignore"):
         chance = sums[:, 1] / sums[:, 0]
         p = np.where(sums[:, 0] > 0, (1 + sums[:, 2]) / (1 + sums[:, 0]), np.nan)
-        excess = np.array(observed) - chance
-    first, second = (groups.labels.gather(list(side)) for side in zip(*pairs, strict=True))
-    columns = {"group1": first, "group2": second, "divergence": np.array(observed)}
+        excess = observed - chance
+    first, second = (groups.labels.gather(side) for side in pairs.T)
+    columns = {"group1": first, "group2": second, "divergence": observed}
     frame = pl.DataFrame(columns | {"chance": chance, "excess": excess, "p": p}).fill_nan(None)
     return frame.sort("divergence", descending=True, maintain_order=True)
+
+
+def _run(view: View, pairing: "_Pairing", pairs: Counts) -> tuple[Floats, Floats]:
+    """Each pair's divergence, and its `Dealt.totals`. A task is many pairs, or some rounds."""
+    rounds, jobs = len(pairing.seeds), view.runner.budget.jobs
+    rows = np.diff(sum(offsets for _, offsets in pairing.vectors.parts))[pairs].sum(axis=1)
+    members = np.diff(pairing.vectors.firsts)[pairs].sum(axis=1)
+    distinct = np.ceil(2.0 ** members.clip(max=permutation.FEW_UNITS + 1) / 4 / permutation.DEALS)
+    scored = np.where(members > permutation.FEW_UNITS, rounds, distinct.clip(max=rounds))
+    seconds = _SECONDS_A_PAIR + _SECONDS_A_ROW_AND_ROUND * rows * scored
+    seconds += _SECONDS_A_UNIT_AND_ROUND * members * rounds
+    if (wait := seconds.sum() / jobs) > _SECONDS_WORTH_A_REMARK:
+        remark(
+            f"Comparing {counted(len(pairs), 'pair')} of groups will take roughly "
+            f"{counted(round(wait / 60), 'minute')}. Fewer groups or --permutations take less."
+        )
+    steps = np.where(rows > _LARGE_PAIR, _ROUNDS_OF_A_LARGE_PAIR, _ROUNDS_AT_ONCE)
+
+    def tasks() -> Iterator[Counts]:
+        waiting, cost = [], 0.0
+        for row, (step, whole) in enumerate(zip(steps.tolist(), seconds.tolist(), strict=True)):
+            for start in range(0, rounds, step):
+                waiting.append((row, *pairs[row].tolist(), start, min(start + step, rounds)))
+                cost += whole * min(step / rounds, 1)
+                if cost >= _SECONDS_A_TASK:
+                    yield np.array(waiting)
+                    waiting, cost = [], 0.0
+        if waiting:
+            yield np.array(waiting)
+
+    observed, sums = np.zeros(len(pairs)), np.zeros((len(pairs), 4))
+    with progress("Shuffling", int((-(-rounds // steps)).sum())) as advance:
+        for done, found in view.runner.map(pairing, tasks()):
+            observed[done] = found[:, 0]
+            np.add.at(sums, done, found[:, 1:])
+            advance(len(done))
+    return observed, sums
 
 
 @dataclass(frozen=True)
 class _Pairing:
     vectors: DocumentVectors
-    summaries: Sequence[tuple[Stored, Stored, Stored]]
-    divergence: str
-    weights: Floats
-    by_size: bool
+    summaries: Sequence[tuple[Stored, Stored]]
+    kind: int
+    weights: list[float] | None
+    """None if they go by size."""
     smoothing: float
-    seed: int
+    permutations: int
+    seeds: permutation.Deals
 
-    def priors(self, pair: tuple[int, ...]) -> Floats:
-        return np.asarray(self.weights[list(pair)] / self.weights[list(pair)].sum())
+    def __call__(self, task: Counts) -> tuple[Counts, Floats]:
+        """For rows of number, two groups and a range of rounds: the divergence and the totals."""
+        found, per_round = np.zeros((len(task), 5)), permutation.DEALS - 1
+        summary = lru_cache(2)(lambda group: [part.load() for part in self.summaries[group]])
+        for row, (one, other, start, stop) in enumerate(task[:, 1:].tolist()):
+            (words, members), (other_words, others) = summary(one), summary(other)
+            weights = self.weights
+            prior = math.nan if weights is None else weights[one] / (weights[one] + weights[other])
+            scoring = self.kind, prior, self.smoothing
+            found[row, 0], vocabulary = permutation.divergence_of(words, other_words, *scoring)
+            number = min(stop * per_round, self.permutations) - start * per_round
+            if not number or found[row, 0] == math.inf or not _can_deal(members, others):
+                continue
+            units, seeds = np.concatenate([members, others]), self.seeds[start:stop]
+            dealt = permutation.Dealt(units, len(members), seeds, number, (*scoring, vocabulary))
+            for rows in zip(self.vectors.rows(one), self.vectors.rows(other), strict=True):
+                dealt.add(*rows)
+            found[row, 1:] = dealt.totals()
+        return task[:, 0], found
 
-    def observe(self, pair: tuple[int, ...]) -> tuple[float, int, Rows]:
-        """The divergence, the joint vocabulary's size, and the words that make it infinite."""
-        sides = [[part.load() for part in self.summaries[group][:2]] for group in pair]
-        words = distinct(sides[0][0], sides[1][0])
-        table = np.zeros((len(words), 2))
-        for side, (own, counts) in enumerate(sides):
-            table[np.searchsorted(words, own), side] = counts
-        scheme = Scheme(
-            self.divergence, table.sum(axis=0), self.priors(pair), self.smoothing, len(words)
-        )
-        scores = Discrimination(scheme, *np.divmod(np.arange(table.size), 2), table.ravel())
-        endless = np.flatnonzero(np.isinf(scores.residual))
-        endless = endless[np.argsort(-table[endless].sum(axis=1), kind="stable")]
-        return scores.divergence, len(words), words[endless]
+    def lacking(self, one: int, other: int) -> Counts:
+        """The words that make a pair's divergence infinite, commonest first."""
+        first, second = (self.summaries[group][0].load() for group in (one, other))
+        sides = [(first, second), (second, first)][: 1 + (self.kind == permutation.JEFFREYS)]
+        rows = np.vstack([own[~np.isin(own[:, 0], theirs[:, 0])] for own, theirs in sides])
+        return np.asarray(rows[np.lexsort((rows[:, 0], -rows[:, 1])), 0])
 
 
-def _deal(pairing: _Pairing, task: tuple[int, tuple[int, ...], int, range]) -> Floats:
-    """How many deals were made, the sum of their divergences, and how many reach the true one."""
-    _, pair, vocabulary, numbers = task
-    vectors, lengths = pairing.vectors, [pairing.vectors.lengths(group) for group in pair]
-    sizes, in_first = np.concatenate(lengths), len(lengths[0])
-    # In the order of their content, documents are dealt alike whatever order they were read in.
-    order = np.argsort(
-        np.concatenate([pairing.summaries[g][2].load() for g in pair]), kind="stable"
-    )
-    prior = None if pairing.by_size else float(pairing.priors(pair)[0])
-    kind, sums = DIVERGENCES.index(pairing.divergence), np.zeros(3)
-    for start in numbers[:: permutation.DEALS - 1]:
-        seed = np.random.SeedSequence([pairing.seed, start]).generate_state(1, np.uint64)[0]
-        deals = permutation.deal(order, sizes, int(lengths[0].sum()), seed)
-        # The lowest bit holds the true sides, so that a deal that repeats them ties exactly.
-        deals = deals & ~np.uint64(1) | (np.arange(len(sizes)) < in_first)
-        dealt = permutation.Dealt(deals, sizes, kind, prior, pairing.smoothing, vocabulary)
-        for first, second in zip(*map(vectors.rows, pair), strict=True):
-            dealt.add(first, second, in_first)
-        true, *others = dealt.divergences()[: numbers.stop - start + 1]
-        sums += len(others), sum(others), sum(other >= true - 1e-12 for other in others)
-    return sums
+def _can_deal(first: Counts, second: Counts) -> bool:
+    """Whether more than two units lie in the strata that both sides have."""
+    if (
+        len(first) + len(second) > 2
+        and first[0, 1] == first[-1, 1] == second[0, 1] == second[-1, 1]
+    ):
+        return True
+    mine, theirs = first[:, 1], second[:, 1]
+    return bool(np.isin(mine, theirs).sum() + np.isin(theirs, mine).sum() > 2)

@@ -1,9 +1,7 @@
 """The groups that are compared: two sources, a target and the rest, or a column's values."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from os import PathLike
-from pathlib import PurePath
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,60 +11,66 @@ from numpy.typing import NDArray
 from lexbits._errors import InputError, OptionError, listing, unknown
 from lexbits._notes import counted, note
 from lexbits._options import ListingOptions, Source
+from lexbits._ranges import offsets_of
+from lexbits.analysis.keywords.design import Sides
+from lexbits.analysis.keywords.sources import open_both
 from lexbits.analysis.view import View, open_view
-from lexbits.corpus.build.merging import joined
 from lexbits.corpus.contents import Contents
-from lexbits.corpus.documents.conditions import Condition, label
-from lexbits.corpus.documents.groups import Groups, grouped
-from lexbits.corpus.documents.selection import outcomes_of, selected
-from lexbits.engine.corpus import unwrapped
-from lexbits.engine.loading import Loading, load
-from lexbits.runtime.cache import Cache
+from lexbits.corpus.documents.column import label
+from lexbits.corpus.documents.conditions import Condition
+from lexbits.corpus.documents.groups import By, grouped, has_several, memberships, name_of
+from lexbits.corpus.documents.scales import parse_bins
+from lexbits.corpus.documents.selection import outcomes_of
+from lexbits.inference.crossing import LabelSets
 
-_SHARE_OF_MEMORY = 0.02
+
+@dataclass(frozen=True, kw_only=True)
+class Overlapping(Sides):
+    """Groups that are each set against the rest. ``of_document`` numbers the sets of them."""
+
+    sets: LabelSets
 
 
 def open_groups(
     source: Source,
     other: Source | None,
-    by: str | None,
+    by: By | None,
     target: object,
     options: Mapping[str, Any],
     group: Any = ListingOptions,
-) -> tuple[View, Groups]:
+    cql: bool = False,
+) -> tuple[View, Sides]:
     """A view of the documents that have a group, and those groups; there are two or more.
 
     They are the two sources; or a target, first, and ``rest``; or the values of a column.
     """
-    if other is not None and (by is not None or target is not None):
-        raise OptionError("Give either a second source or --by and --target, but not both.")
-    unfiltered = options if other is None else {**options, "where": None}
-    view = open_view(source, unfiltered, group)
     if other is None:
+        view = open_view(source, options, group, cql)
         contents, groups = split_into_groups(view.contents, by, target)
         return replace(view, contents=contents), groups
-    # The two together last for one call, so the engine's cache must not keep them alive.
-    view = replace(view, runner=replace(view.runner, cache=Cache(view.runner.budget.spare // 20)))
-    contents, groups = _two_sources(view, other, names_of(source, other), Loading.of(options))
-    return replace(view, contents=contents), groups
+    if by is not None or target is not None:
+        raise OptionError("Give either a second source or --by and --target, but not both.")
+    return open_both(source, other, options, group, cql)
 
 
-def split_into_groups(
-    contents: Contents, by: str | None, target: object
-) -> tuple[Contents, Groups]:
+def split_into_groups(contents: Contents, by: By | None, target: object) -> tuple[Contents, Sides]:
     """The documents that have a group, in the groups of a column or as a target and the rest."""
     is_condition = isinstance(target, str) and bool(set(target) & set("<=>"))
-    if by is not None:
+    if by is not None and target is not None and has_several(contents, by):
+        within, found = memberships(contents, by)
+        if not is_condition or target in found.labels:
+            name, wanted = _listed(found.labels, by, target)
+            inside = np.zeros(found.size, bool)
+            inside[found.documents[wanted[found.groups]]] = True
+            return within, _against_rest(name, inside, _column(contents, by))
+    elif by is not None:
         contents, groups = grouped(contents, by)
-        if len(groups) == 1:
-            raise InputError(
-                f"Every document has the {by} {groups.labels[0]!r}, so there is one group only. "
-                "Group by another column, or give a second source."
-            )
+        _check_several(groups.labels, by)
         if target is None:
-            return contents, groups
+            return contents, Sides(groups.labels, groups.of_document, _column(contents, by))
         if not is_condition or target in groups.labels:
-            return contents, _listed_against_rest(groups, by, target)
+            name, wanted = _listed(groups.labels, by, target)
+            return contents, _against_rest(name, wanted[groups.of_document], _column(contents, by))
     if not is_condition:
         raise OptionError(
             "Say what to compare: --by COLUMN, a second source, or a condition such as "
@@ -75,21 +79,51 @@ def split_into_groups(
     return _condition_against_rest(contents, Condition.parse(str(target), contents.columns))
 
 
-def _listed_against_rest(groups: Groups, by: str, target: object) -> Groups:
+def each_group(contents: Contents, by: By) -> tuple[Contents, Overlapping]:
+    """The documents that have a value in a column, in the group of each label that it holds."""
+    contents, found = memberships(contents, by)
+    _check_several(found.labels, by)
+    numbers, sets = found.groups, LabelSets.single(len(found))
+    if not np.array_equal(found.documents, np.arange(found.size)):
+        pairs = pl.DataFrame({"document": found.documents, "group": found.groups})
+        lists = pairs.group_by("document", maintain_order=True).agg("group")
+        distinct = lists.select("group").unique(maintain_order=True).with_row_index("set", 1)
+        lists = lists.join(distinct, "group")
+        numbers = np.zeros(found.size, np.int32)  # The first set is the empty one.
+        numbers[lists["document"].to_numpy()] = lists["set"].to_numpy()
+        offsets = offsets_of(np.append(0, distinct["group"].list.len().to_numpy()))
+        sets = LabelSets(
+            offsets, distinct["group"].explode().to_numpy().astype(np.int64), len(found)
+        )
+    return contents, Overlapping(found.labels, numbers, _column(contents, by), sets=sets)
+
+
+def _column(contents: Contents, by: By) -> str:
+    return parse_bins(by, contents.columns)[0] if isinstance(by, str) else name_of(by)
+
+
+def _check_several(labels: pl.Series, by: By) -> None:
+    if len(labels) == 1:
+        raise InputError(
+            f"Every document has the {name_of(by)} {labels[0]!r}, so there is one group only. "
+            "Group by another column, or give a second source."
+        )
+
+
+def _listed(labels: pl.Series, by: By, target: object) -> tuple[str, NDArray[np.bool_]]:
+    """A name for the labels that a target lists, and which they are."""
     if isinstance(target, Iterable) and not isinstance(target, str):
         values = list(map(label, target))
     else:
         whole = label(target)
-        values = [whole] if whole in groups.labels else list(map(label, whole.split(",")))
+        values = [whole] if whole in labels else list(map(label, whole.split(",")))
     for value in values or [""]:
-        if value not in groups.labels:
-            raise unknown(f"target {by}", value, groups.labels)
-    return _against_rest(
-        ",".join(values), groups.labels.is_in(values).to_numpy()[groups.of_document]
-    )
+        if value not in labels:
+            raise unknown(f"target {name_of(by)}", value, labels)
+    return ",".join(values), labels.is_in(values).to_numpy()
 
 
-def _condition_against_rest(contents: Contents, condition: Condition) -> tuple[Contents, Groups]:
+def _condition_against_rest(contents: Contents, condition: Condition) -> tuple[Contents, Sides]:
     outcomes = outcomes_of(contents, condition)
     if not condition.is_ordering and "" not in condition.values:
         # A document with no label is on neither side.
@@ -98,43 +132,15 @@ def _condition_against_rest(contents: Contents, condition: Condition) -> tuple[C
         if missing := sum(outcome.null_count() for outcome in outcomes):
             note(f"Left out {counted(missing, 'document')} with no {condition.column}.")
     contents = contents.select(outcome.is_not_null().to_numpy() for outcome in outcomes)
-    return contents, _against_rest(condition.text, pl.concat(outcomes).drop_nulls().to_numpy())
+    inside = pl.concat(outcomes).drop_nulls().to_numpy()
+    return contents, _against_rest(condition.text, inside, condition.column)
 
 
-def _against_rest(name: str, inside: NDArray[np.bool_]) -> Groups:
+def _against_rest(name: str, inside: NDArray[np.bool_], column: str) -> Sides:
     if inside.all() or not inside.any():
         raise InputError(
             f"The target {name} holds {'every' if inside.any() else 'no'} document, so one side is "
             "empty. Choose a target that parts the documents."
         )
     labels = [name, "the others" if name == "rest" else "rest"]
-    return Groups(pl.Series("group", labels), (~inside).astype(np.int32))
-
-
-def names_of(source: Source, other: Source) -> tuple[str, str]:
-    """Labels for two sources: the ends of their paths, as long as it takes to tell them apart."""
-    roles = ("source", "reference")
-    paths = [
-        PurePath(each).parts if isinstance(each, str | PathLike) else (role,)
-        for each, role in zip((source, other), roles, strict=True)
-    ]
-    for length in range(1, max(map(len, paths)) + 1):
-        first, second = (PurePath(*parts[-length:]).as_posix() for parts in paths)
-        if first != second:
-            return first, second
-    return roles
-
-
-def _two_sources(
-    view: View, other: Source, names: tuple[str, str], loading: Loading
-) -> tuple[Contents, Groups]:
-    """A condition applies to each source that has its column."""
-    sides = [view.contents, load(unwrapped(other), replace(loading, where=()), view.runner)]
-    columns = list(dict.fromkeys(sides[0].columns + sides[1].columns))
-    conditions = [Condition.parse(text, columns) for text in loading.where]
-    first, second = (
-        selected(side, (c for c in conditions if c.column in side.columns)) for side in sides
-    )
-    labels = pl.Series("group", names)
-    of_document = np.repeat(np.arange(2, dtype=np.int32), [first.documents, second.documents])
-    return joined(first, second, view.runner.store(_SHARE_OF_MEMORY)), Groups(labels, of_document)
+    return Sides(pl.Series("group", labels), (~inside).astype(np.int32), column)

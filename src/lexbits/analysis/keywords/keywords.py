@@ -1,21 +1,25 @@
 """Which terms tell groups of documents apart, and is that more than chance?"""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Unpack
 
-from lexbits._errors import InputError, OptionError
-from lexbits._limits import SIZE
-from lexbits._options import ListingOptions, Source, build, check_names, whole_number
-from lexbits.analysis.keywords.groups import names_of, open_groups
+from lexbits._errors import OptionError
+from lexbits._options import ListingOptions, Source, build, check_names
+from lexbits.analysis.keywords.design import Design, Sides
+from lexbits.analysis.keywords.groups import each_group, open_groups
 from lexbits.analysis.keywords.reference_list import score_against
+from lexbits.analysis.keywords.sources import names_of, refuse_list
 from lexbits.analysis.keywords.table import Keyness, prepare, score_all, table
+from lexbits.analysis.keywords.terms import Counting, windows_around
 from lexbits.analysis.result import Result, analysis
-from lexbits.analysis.view import View, open_view
-from lexbits.counting.slots import Slots
-from lexbits.counting.windows import Windows
+from lexbits.analysis.view import open_view
+from lexbits.corpus.documents.groups import By
 from lexbits.measures.discrimination import Priors
 from lexbits.readers import Reading
 from lexbits.readers.frequency_list import frequency_list
+
+__all__ = ["keywords", "windows_around"]
 
 
 @analysis
@@ -23,7 +27,7 @@ def keywords(
     source: Source,
     reference: Source = None,
     *,
-    by: str | None = None,
+    by: By | None = None,
     target: str | float | Iterable[str | float] | None = None,
     near: str | Sequence[str] | None = None,
     left: int = 5,
@@ -35,6 +39,10 @@ def keywords(
     size: int = 1,
     min_count: int = 5,
     max_q: float | None = None,
+    each: bool = False,
+    unit: str | None = None,
+    strata: str | None = None,
+    cql: bool = False,
     **options: Unpack[ListingOptions],
 ) -> Result:
     """The terms that tell groups apart, each with the group that it supports, strongest first.
@@ -43,7 +51,8 @@ def keywords(
         source: A `Corpus`, or anything that `read` takes.
         reference: A second source to set against the first; or a frequency list, as a table of
             terms and counts, AntConc's export, or a mapping.
-        by: The column that groups the documents, or its bins, as in ``year:10``.
+        by: The column that groups the documents, or its bins, as in ``year:10``; or a value for
+            each document.
         target: A value of ``by``, several, or a condition such as ``year>=1977``, which is set
             against the rest.
         near: Count only the words in the windows around this query.
@@ -56,38 +65,49 @@ def keywords(
         size: The words in a term, 1 to 5.
         min_count: Test and list only terms that occur this often in all groups together.
         max_q: List only terms with this false discovery rate or less.
+        each: Set every group of ``by`` against the rest, and give a row for each term and group.
+            A document with several labels is in each of their groups.
+        unit: The column, such as an author, whose documents the test takes as one. ``doc`` puts
+            the parts of a split text together again.
+        strata: Compare documents only with those that share this column's value, or its bin.
+        cql: Read ``near`` as CQL.
 
     Returns:
         ``term``, ``group`` (a row for each if they tie, null if the term supports none), ``count``,
         ``count_rest``, ``documents``, ``support`` (bits for that group), ``residual`` (the term's
-        part of the divergence), ``log_ratio``, ``llr``, ``p`` and ``q`` (with documents as the
-        units), and the further measures.
+        part of the divergence), ``log_ratio``, ``llr``, ``p`` and ``q`` (with documents or
+        ``unit`` as the units), and the further measures. With ``each``, ``support`` and
+        ``log_ratio`` are negative where a group uses the term less than the rest.
     """
     keyness = Keyness(divergence, priors, smoothing, measure, min_count, max_q)
-    if whole_number("size", size, 1, SIZE) > 1 and near is not None:
-        raise OptionError(f"--near counts single words, and --size is {size}. Drop one.")
-    if near is None and (left, right) != (5, 5):
-        raise OptionError("--left and --right size the windows of --near NODE. Add it.")
-
-    def slots(view: View) -> Slots:
-        return view.ngrams(size, 1) if near is None else windows_around(view, near, left, right)
-
+    counting, design = Counting(size, near, left, right, cql), Design(unit, strata)
     check_names(options, ListingOptions)
+    if each and (by is None or target is not None or reference is not None):
+        raise OptionError(
+            "--each sets every group of --by COLUMN against the rest, so it needs that, and takes "
+            "no --target and no second source."
+        )
+    names = names_of(source, reference)
     listed = frequency_list(reference, build(Reading, options))
+    if reference is not None:
+        refuse_list(source, names[0], options, "A list can only be the reference: give it second.")
     if listed is not None and by is None and target is None:
-        view = open_view(source, options)
-        scored = score_against(view, slots(view), listed, names_of(source, reference), keyness)
-        return table(view, scored, keyness)
-    view, groups = open_groups(source, reference, by, target, options)
-    noun = "term" if near is None else f"word near {near!r}"
-    return table(
-        view, score_all(view, *prepare(view, groups, [slots(view)], keyness, noun)), keyness
-    )
-
-
-def windows_around(view: View, node: str | Sequence[str], left: int, right: int) -> Windows:
-    """The windows of a node, which must occur."""
-    windows = view.windows(node, left, right)
-    if not windows.hits:
-        raise InputError(view.absent(node))
-    return windows
+        if design != Design():
+            raise OptionError(
+                "--unit and --strata shape a test by documents, and a frequency list has none. "
+                "Give a reference corpus, or leave them out."
+            )
+        view = open_view(source, options, cql=cql)
+        return table(
+            view, score_against(view, counting.slots(view), listed, names, keyness), keyness
+        )
+    groups: Sides
+    if each and by is not None:
+        view = open_view(source, options, cql=cql)
+        contents, groups = each_group(view.contents, by)
+        view = replace(view, contents=contents)
+    else:
+        view, groups = open_groups(source, reference, by, target, options, cql=cql)
+    view, groups, units = design.apply(view, groups)
+    counted = prepare(view, groups, [counting.slots(view)], keyness, counting.noun, units)
+    return table(view, score_all(view, *counted), keyness)

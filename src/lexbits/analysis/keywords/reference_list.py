@@ -1,6 +1,7 @@
 """Keywords against a frequency list, which has counts but no documents."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 
 import numpy as np
 import polars as pl
@@ -9,6 +10,7 @@ from lexbits._errors import InputError, OptionError
 from lexbits._notes import counted, note
 from lexbits.analysis.keywords.support import supported
 from lexbits.analysis.keywords.table import Keyness, ScoredTerms
+from lexbits.analysis.keywords.terms import by_document
 from lexbits.analysis.scoring import word_columns, word_order
 from lexbits.analysis.view import View
 from lexbits.corpus.lexicon import Lexicon
@@ -29,7 +31,7 @@ def score_against(
     if view.lexicon.tags:
         raise OptionError("--pos needs tags on both sides, and a frequency list has none.")
     reference, total = _reference(view.lexicon, listed, slots.size)
-    tally, store = view.tally(slots, by_document=True), view.runner.store(_SHARE_OF_MEMORY)
+    tally, store = by_document(view, slots), view.runner.store(_SHARE_OF_MEMORY)
     if not tally.total:
         raise InputError(f"There is no term in {names[0]!r}, so a side is empty.")
     counted_terms = tally.merge(_counts)
@@ -40,11 +42,11 @@ def score_against(
     sizes = np.array([tally.total, total], np.float64)
     scheme = keyness.scheme(sizes, labels, lambda: sum(each.load().height for each in joined))
     filters, blocks = view.filters(keyness.min_count), []
-    stopwords = view.lexicon.fold(view.listing.stopwords or []).str.to_lowercase()
-    ends = pl.col("_text").str.to_lowercase().str.split(" ").list.gather([0, -1])
+    stopwords = view.lexicon.stop_list(view.listing.stopwords or [])
     for stored in joined:
         every = stored.load()
         frequent = every.filter(pl.col("count") + pl.col("listed") >= filters.min_count)
+        ends = view.lexicon.caseless(frequent["_text"]).str.split(" ").list.gather([0, -1])
         unstopped = frequent.filter(
             ~ends.list.eval(pl.element().is_in(stopwords.implode())).list.any()
         )
@@ -60,9 +62,13 @@ def score_against(
         "so p and q are empty: for those, give a reference corpus, with --split if its texts "
         "are few."
     )
-    return ScoredTerms(
-        labels, scheme, blocks, left.frequent, None, {"_text": False}, lambda f: f["_text"]
-    )
+    if (layer := view.matching.layer) != "word":
+        note(
+            f"The corpus is counted by {layer}, so the list must hold {layer}s too. Against a list "
+            "of word forms, the keywords are false."
+        )
+    order, text = {"_text": False}, itemgetter("_text")
+    return ScoredTerms(labels, scheme, blocks, left.frequent, None, order, text, sizes.sum())
 
 
 def _key(lexicon: Lexicon, texts: pl.Series) -> pl.Series:
@@ -71,7 +77,7 @@ def _key(lexicon: Lexicon, texts: pl.Series) -> pl.Series:
 
 def _reference(lexicon: Lexicon, listed: FrequencyList, size: int) -> tuple[pl.DataFrame, float]:
     """The list's terms of the right size, as the corpus's words are counted, and their total."""
-    texts = lexicon.fold(listed.terms).str.replace_all(r"\s+", " ")
+    texts = lexicon.counted(listed.terms.str.replace_all(r"\s+", " "))
     frame = pl.DataFrame({"key": _key(lexicon, texts), "_text": texts, "listed": listed.counts})
     fitting = frame.filter(pl.col("_text").str.count_matches(" ") == size - 1, pl.col("listed") > 0)
     if fitting.is_empty():

@@ -10,8 +10,13 @@ import polars as pl
 from lexbits._errors import InputError, OptionError, listing
 from lexbits._notes import counted, note
 from lexbits._options import note_unused, real_number, whole_number
-from lexbits._ranges import float_sums
+from lexbits._ranges import float_sums, offsets_of
+from lexbits.analysis.keywords.crossed import GROUPS, CrossedScorer, Layout
+from lexbits.analysis.keywords.design import BY_DOCUMENTS, Units
+from lexbits.analysis.keywords.groups import Overlapping
+from lexbits.analysis.keywords.significance import GroupTest
 from lexbits.analysis.keywords.support import SupportScorer
+from lexbits.analysis.keywords.terms import by_document
 from lexbits.analysis.ranking import ranked
 from lexbits.analysis.result import Result
 from lexbits.analysis.scoring import PUBLIC, Scorer, word_order
@@ -22,7 +27,8 @@ from lexbits.counting.slots import Counts, Slots
 from lexbits.counting.tally import Tally
 from lexbits.counting.terms import Terms
 from lexbits.inference.adjustment import FalseDiscovery
-from lexbits.inference.saddlepoint import LEVEL, Lengths, testable
+from lexbits.inference.crossing import Crossing, LabelSets
+from lexbits.inference.saddlepoint import LEVEL
 from lexbits.information._stable import Floats
 from lexbits.measures.discrimination import (
     Priors,
@@ -36,6 +42,8 @@ from lexbits.runtime.store import StoredFrame
 
 _SHARE_OF_MEMORY = 0.05
 _NAMED = 5
+_BYTES_A_TEST = 80
+_WITHIN_STRATA = ("residual", "log_ratio", "relatedness", "residual_relatedness")
 _FIRST = ("count", "count_rest", "documents", "support", "residual", "log_ratio", "llr", "p", "q")
 
 
@@ -78,6 +86,8 @@ class ScoredTerms:
     """None if there is no test."""
     spelling: dict[str, bool]
     text: Callable[[pl.DataFrame], pl.Series]
+    total: float
+    """The terms counted in all groups, which may overlap."""
 
     def frames(self) -> Iterator[pl.DataFrame]:
         """The rows, with ``q``."""
@@ -97,46 +107,96 @@ def note_unused_priors(divergence: str, priors: Priors, usual: str) -> None:
 
 
 def prepare(
-    view: View, groups: Groups, slots: Sequence[Slots], keyness: Keyness, noun: str
+    view: View,
+    groups: Groups,
+    slots: Sequence[Slots],
+    keyness: Keyness,
+    noun: str,
+    units: Units = BY_DOCUMENTS,
 ) -> tuple[Tally, Groups, SupportScorer]:
     """Count the slots, and make the scorer of their terms. Groups with no slot are left out."""
-    tally = view.tally(*slots, by_document=True)
-    groups = without_empty(groups, tally.sizes, noun)
-    sizes = float_sums(groups.of_document, tally.sizes, len(groups))
-    scheme = keyness.scheme(sizes, groups.labels, lambda: sum(view.tally(*slots).merge(_distinct)))
-    can_test = testable(tally.sizes, groups.of_document, len(groups))
-    if not can_test.all():
-        some = can_test.any() and len(groups) > 2
-        which = f" for {listing(groups.labels.filter(~can_test), _NAMED)}" if some else ""
-        note(
-            f"p and q are empty{which}: the test takes documents as its units, and there are too "
-            "few, or one holds most of a side. --split 2000 cuts long documents into parts."
+    each, stratified = isinstance(groups, Overlapping), units.strata is not None
+    if (each or stratified) and len(groups) > GROUPS:
+        raise OptionError(
+            f"There are {len(groups):,} groups, and the limit for --each and --strata is "
+            f"{GROUPS:,}. Use bins such as --by year:10, or --where."
         )
-    lengths, binned = Lengths.of(tally.sizes)
-    documents = float_sums(groups.of_document, tally.sizes > 0, len(groups))
-    runner, filters = view.runner, view.filters(keyness.min_count)
-    store, of_document = runner.store(_SHARE_OF_MEMORY), runner.share(groups.of_document)
-    scorer = SupportScorer(
-        scheme, filters, store, of_document, documents, lengths, runner.share(binned), can_test
-    )
+    if stratified and (keyness.divergence != "radius" or keyness.smoothing):
+        raise OptionError(
+            "--strata goes with --divergence radius and no --smoothing: most strata lack most "
+            "terms, so the result would be infinite, or mostly smoothing."
+        )
+    tally = by_document(view, *slots)
+    if isinstance(groups, Overlapping):
+        groups = _with_a_rest(groups, tally.sizes, noun)
+        sets = groups.sets
+    else:
+        groups = without_empty(groups, tally.sizes, noun)
+        sets = LabelSets.single(len(groups))
+    lengths, unit_groups = units.sizes(tally.sizes), units.each(groups.of_document)
+    crossing = Crossing(lengths, units.stratum_of(len(lengths)), unit_groups, sets)
+    if stratified:
+        units.tell_idle(crossing.idle, np.count_nonzero(crossing.stratum_words), "one group only")
+    runner, picks = view.runner, len(groups) if len(groups) > 2 and not each else 1
+    test = GroupTest.of(runner, units, lengths, crossing, picks)
+    if not test.testable.all():
+        some = test.testable.any() and len(groups) > 2
+        which = f" for {listing(groups.labels.filter(~test.testable), _NAMED)}" if some else ""
+        note(f"p and q are empty{which}: {units.too_few()}")
+
+    def vocabulary() -> int:
+        return sum(view.tally(*slots).merge(_distinct))
+
+    sizes = crossing.by_group(crossing.words)
+    if each:
+        scheme = keyness.scheme(np.ones(2), pl.Series(["group", "rest"]), vocabulary)
+        scheme = _ForEach(**vars(scheme) | {"sizes": sizes})
+    else:
+        scheme = keyness.scheme(sizes, groups.labels, vocabulary)
+    documents = sets.sums(groups.of_document, tally.sizes > 0)
+    shared = runner.share(groups.of_document), runner.share(unit_groups)
+    filters, store = view.filters(keyness.min_count), runner.store(_SHARE_OF_MEMORY)
+    scorer = SupportScorer(scheme, filters, store, *shared, documents, test)
+    if each or stratified:
+        by_size = isinstance(keyness.priors, str) and keyness.priors == "size"
+        kinds, priors = units.of_documents(crossing.kind_of), None if by_size else scheme.priors
+        scorer = CrossedScorer(
+            **vars(scorer),
+            layout=Layout.of(runner, crossing, kinds, priors, each),
+            each=each,
+            by_size=by_size,
+            totals=(float(tally.total), np.count_nonzero(tally.sizes)),
+            most_rows=max(runner.budget.spare // _BYTES_A_TEST, 1 << 20),
+        )
     return tally, groups, scorer
+
+
+class _ForEach(Scheme):
+    """Any number of groups, each of which is one of two sides."""
+
+    def __post_init__(self) -> None:
+        pass
 
 
 def score_all(view: View, tally: Tally, groups: Groups, scorer: SupportScorer) -> ScoredTerms:
     """Score every term that reaches the minimum count."""
-    parts = list(tally.merge(scorer))
-    left = sum((each.left for each in parts), TermsLeft())
+    parts, left = [], TermsLeft()
+    for part in tally.merge(scorer):
+        parts.append(part)
+        left += part.left
+        scorer.check_rows(left.frequent)
     view.explain_no_rows(left, scorer.filters, "term")
     adjust = FalseDiscovery(np.concatenate([each.family for each in parts]))
     words = word_order(tally.layout.size)
     return ScoredTerms(
         groups.labels,
         scorer.scheme,
-        [each.rows for each in parts],
+        [block for each in parts for block in each.rows],
         left.frequent,
-        adjust if scorer.testable.any() else None,
+        adjust if scorer.test.testable.any() else None,
         words,
         lambda frame: view.lexicon.text(frame[name] for name in words),
+        tally.total,
     )
 
 
@@ -155,16 +215,46 @@ def without_empty(groups: Groups, sizes: Counts, noun: str) -> Groups:
     )
 
 
+def _with_a_rest(groups: Overlapping, sizes: Counts, noun: str) -> Overlapping:
+    """The groups that have something to count, and leave something to the rest."""
+    words, sets = groups.sets.sums(groups.of_document, sizes), groups.sets
+    kept = (words > 0) & (words < sizes.sum())
+    if not kept.any():
+        raise InputError(f"Every group holds every {noun} or none, so nothing compares.")
+    for dropped, how in ((words == 0, "no"), (words == sizes.sum(), "every")):
+        if dropped.any():
+            names = listing(map(repr, groups.labels.filter(dropped)), _NAMED)
+            note(f"Left out {counted(int(dropped.sum()), 'group')} with {how} {noun}: {names}.")
+    members = (kept.cumsum() - 1)[sets.members[kept[sets.members]]]
+    sets = LabelSets(offsets_of(kept[sets.members])[sets.offsets], members, int(kept.sum()))
+    return replace(groups, labels=groups.labels.filter(kept), sets=sets)
+
+
 def _distinct(terms: Terms) -> int:
     return len(terms.counts)
 
 
-def table(view: View, scored: ScoredTerms, keyness: Keyness) -> Result:
-    """The rows with their measures, strongest first."""
-    if keyness.max_q is not None and scored.adjust is None:
+def check_max_q(max_q: float | None, tested: bool) -> None:
+    """Nothing can be chosen by a q that is empty."""
+    if max_q is not None and not tested:
         raise OptionError(
             "--max-q needs q, which is empty here. Leave it out, or see the note on p."
         )
+
+
+def tell_chance(rows: int, believed: int, max_q: float | None, noun: str = "term") -> None:
+    """Say how many rows could be chance, unless they were left out and others are left."""
+    if believed < rows and (max_q is None or not believed):
+        advice = f"; --max-q {LEVEL} leaves them out" if believed else ""
+        note(
+            f"{rows - believed:,} of the {counted(rows, noun)} could be chance (q above "
+            f"{LEVEL}){advice}."
+        )
+
+
+def table(view: View, scored: ScoredTerms, keyness: Keyness) -> Result:
+    """The rows with their measures, strongest first."""
+    check_max_q(keyness.max_q, scored.adjust is not None)
     wanted = KEYNESS.select(keyness.measure)
     usual = [
         m for m in KEYNESS.select("log_ratio,llr") if m.column not in [w.column for w in wanted]
@@ -184,7 +274,9 @@ def _measured(
     scored: ScoredTerms, scorer: Scorer[Marks], keyness: Keyness
 ) -> Iterator[pl.DataFrame]:
     sizes, rows, believed, infinite, worst = scored.scheme.sizes, 0, 0, 0, []
+    lost, stratified = _Lost(scored), False
     for frame in scored.frames():
+        lost.add(frame)
         rows, believed = rows + frame.height, believed + int((frame["q"] <= LEVEL).sum())
         endless = frame.filter(pl.col("residual").is_infinite())
         infinite += endless.height
@@ -197,14 +289,48 @@ def _measured(
             cast(Floats, frame[name].cast(pl.Float64).to_numpy())
             for name in ("count", "count_rest", "residual", "_relatedness", "_residual_relatedness")
         )
-        marks = Marks(count, rest, size, sizes.sum() - size, scored.tests, *scores)
+        stratified = "_log_ratio" in frame.columns
+        within = frame["_log_ratio"].to_numpy() if stratified else None
+        marks = Marks(count, rest, size, scored.total - size, scored.tests, *scores, within)
         yield frame.with_columns(scorer.columns(marks))
-    scorer.explain_nulls("A frequency list has no documents, or one term fills the corpus.")
+    scorer.explain_nulls(
+        "Those terms occur in no stratum that has both sides."
+        if stratified
+        else "A frequency list has no documents, or one term fills the corpus."
+    )
+    pooled = [m.column for m in KEYNESS.select(keyness.measure) if m.column not in _WITHIN_STRATA]
+    if stratified and pooled:
+        note(f"--strata has no effect on {listing(pooled)}: all documents are pooled there.")
     if infinite:
         note(infinite_because(scored.text(worst[0]), infinite, keyness.divergence))
-    if scored.adjust is not None and believed < rows and (keyness.max_q is None or not believed):
-        advice = f"; --max-q {LEVEL} leaves them out" if believed else ""
-        note(
-            f"{rows - believed:,} of the {counted(rows, 'term')} could be chance (q above "
-            f"{LEVEL}){advice}."
-        )
+    if scored.adjust is not None:
+        noun = "row" if isinstance(scored.scheme, _ForEach) else "term"
+        tell_chance(rows, believed, keyness.max_q, noun)
+    lost.tell()
+
+
+class _Lost:
+    """The terms that go to a small group where they could be chance, and would pass in a larger."""
+
+    def __init__(self, scored: ScoredTerms) -> None:
+        self._scored, self._count, self._best = scored, 0, list[pl.DataFrame]()
+
+    def add(self, frame: pl.DataFrame) -> None:
+        scored = self._scored
+        if "_rival_p" not in frame.columns or scored.adjust is None:
+            return
+        p = frame["_rival_p"].to_numpy()
+        passes = pl.Series(np.fmin(scored.adjust(p), p * scored.tests) <= LEVEL)
+        lost = frame.filter(passes, pl.col("q").fill_null(1) > LEVEL)
+        self._count += lost.n_unique(list(scored.spelling))
+        order = -pl.col("residual"), *scored.spelling, "_group"
+        self._best = [pl.concat([*self._best, lost]).sort(order).head(1)]
+
+    def tell(self) -> None:
+        if self._count:
+            best, labels = self._best[0], self._scored.labels
+            note(
+                f"Small groups take {counted(self._count, 'term')} that would pass the test in a "
+                f"larger one: {self._scored.text(best)[0]!r} goes to {labels[best['_group'][0]]}, "
+                f"not {labels[best['_rival'][0]]}. --each tests every group against the rest."
+            )

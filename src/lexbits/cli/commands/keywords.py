@@ -8,10 +8,12 @@ from lexbits._options import ListingOptions, WritingOptions
 from lexbits.cli.command import Command, Parameter, Table
 from lexbits.cli.options import (
     BY,
+    CQL,
     LEFT,
     ONE_SOURCE,
     RIGHT,
     SEED,
+    SOURCE,
     TARGET,
     min_count,
     names_of,
@@ -34,6 +36,9 @@ def _best_of_each_group(batches: "Iterator[pl.DataFrame]", rows: int | None) -> 
     """The groups take turns to add their next best term, and are then shown one after another."""
     import polars as pl
 
+    batches = (
+        batch.filter(~(pl.col("support") < 0) | pl.col("group").is_null()) for batch in batches
+    )
     frame, most = next(batches), _MOST_ROWS if rows is None else rows
     turn = pl.int_range(pl.len()).over("group")
     for batch in batches:
@@ -42,6 +47,16 @@ def _best_of_each_group(batches: "Iterator[pl.DataFrame]", rows: int | None) -> 
         rows = min(max(_ROWS, _ROWS_A_GROUP * frame["group"].drop_nulls().n_unique()), _MOST_ROWS)
     best = frame.with_row_index("_row").sort(pl.col("group").is_null(), turn, "_row").head(rows)
     return best.sort(pl.col("_row").min().over("group"), "_row").drop("_row")
+
+
+def _with_plain_turns(batches: "Iterator[pl.DataFrame]", rows: int | None) -> "pl.DataFrame":
+    """The first rows. As a number, a year would get a thousands separator."""
+    import polars as pl
+
+    frame = next(batches)
+    while (rows is None or frame.height < rows) and (batch := next(batches, None)) is not None:
+        frame = pl.concat([frame, batch])
+    return frame[:rows].with_columns(pl.col("turn").cast(pl.String))
 
 
 def keyword_table(given: Mapping[str, object]) -> Table:
@@ -60,6 +75,17 @@ _PRIORS = Parameter(
     "priors", "Weights in the radius: size, equal, or as 0.3,0.7.", str, "KIND", "size"
 )
 _SMOOTHING = Parameter("smoothing", "Add this to every count for the divergence.", float, "X", 0)
+UNIT = Parameter(
+    "unit", "Test the documents of one author, book or the like as one.", str, "COLUMN"
+)
+STRATA = Parameter("strata", "Compare only documents that are alike in this.", str, "COLUMN")
+_NEAR = (
+    Parameter("near", "Count only the words around this word or phrase.", str, "NODE"),
+    LEFT,
+    RIGHT,
+    CQL,
+)
+_SIZE = Parameter("size", "Words in a term, 1 to 5.", int, "N", 1)
 MAX_Q = Parameter("max_q", "List only terms with this false discovery rate or less.", float, "Q")
 KEYNESS_OPTIONS = (
     _DIVERGENCE,
@@ -87,10 +113,11 @@ COMMANDS = (
         (
             BY,
             TARGET,
-            Parameter("near", "Count only the words around this word or phrase.", str, "NODE"),
-            LEFT,
-            RIGHT,
-            Parameter("size", "Words in a term, 1 to 5.", int, "N", 1),
+            Parameter("each", "Set every group of --by against the rest.", bool),
+            UNIT,
+            STRATA,
+            *_NEAR,
+            _SIZE,
             *KEYNESS_OPTIONS,
         ),
         (*names_of(ListingOptions), "plot"),
@@ -104,6 +131,9 @@ COMMANDS = (
         (
             BY,
             TARGET,
+            UNIT,
+            STRATA,
+            *_NEAR,
             _DIVERGENCE,
             replace(_PRIORS, default="equal"),
             _SMOOTHING,
@@ -112,5 +142,22 @@ COMMANDS = (
         ),
         (*names_of(WritingOptions), "plot"),
         Table(dim=_doubtful("p")),
+    ),
+    Command(
+        "trends",
+        "List the terms that rise or fall over time, and test them.",
+        "speeches.csv --over year",
+        (SOURCE,),
+        (
+            Parameter("over", "The column of numbers or dates.", str, "COLUMN"),
+            UNIT,
+            STRATA,
+            *_NEAR,
+            _SIZE,
+            min_count(5),
+            MAX_Q,
+        ),
+        (*names_of(ListingOptions), "plot"),
+        Table(("p",), dim=_doubtful("q"), pick=_with_plain_turns),
     ),
 )

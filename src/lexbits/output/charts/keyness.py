@@ -49,7 +49,7 @@ def bars(result: pl.DataFrame, top: int = 30) -> Any:
                 scale=scale_of(groups, COLOURS),
                 legend=alt.Legend(orient="bottom") if opposed else None,
             ),
-            opacity=_verdict(rows),
+            opacity=opacity_of(rows),
             tooltip=["term:N", "group:N", "count:Q", "verdict:N"],
         )
         .properties(width=320, height=alt.Step(15))
@@ -86,15 +86,13 @@ def effect(result: pl.DataFrame, top: int = 40) -> Any:
         ("count in all groups (log scale)", f"log ratio, {against} (bits)"),
         color=alt.Color("group:N", scale=scale_of(groups, COLOURS)),
         shape=alt.Shape("group:N", scale=scale_of(groups, SHAPES)),
-        opacity=_verdict(rows),
+        opacity=opacity_of(rows),
     ).properties(title=title("Frequency and effect size", f"The first {rows.height:,} terms."))
 
 
 def _rows(result: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
     """The terms that support a group, and the groups: a target before the rest."""
-    believed, doubted, untested = map(pl.lit, _VERDICTS)
-    verdict = pl.when(pl.col("q") <= LEVEL).then(believed).when(pl.col("q") > LEVEL).then(doubted)
-    rows = result.drop_nulls("group").with_columns(verdict=verdict.otherwise(untested))
+    rows = with_verdict(result.drop_nulls("group").filter(pl.col("support") >= 0))
     chart(rows.head(1))
     rows = rows.with_columns(labelled(rows["group"]))
     strongest = rows["group"].unique(maintain_order=True).head(_MOST_GROUPS).to_list()
@@ -102,11 +100,19 @@ def _rows(result: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
     return rows.filter(pl.col("group").is_in(groups)), groups
 
 
-def _verdict(rows: pl.DataFrame) -> alt.Opacity:
+def with_verdict(rows: pl.DataFrame) -> pl.DataFrame:
+    """The rows with what their q says."""
+    believed, doubted, untested = map(pl.lit, _VERDICTS)
+    verdict = pl.when(pl.col("q") <= LEVEL).then(believed).when(pl.col("q") > LEVEL).then(doubted)
+    return rows.with_columns(verdict=verdict.otherwise(untested))
+
+
+def opacity_of(rows: pl.DataFrame) -> alt.Opacity:
+    """Pale marks for what could be chance."""
     present = {name: value for name, value in _VERDICTS.items() if name in rows["verdict"]}
     scale = alt.Scale(domain=list(present), range=list(present.values()))
     legend = alt.Legend(orient="bottom", symbolFillColor="#444", symbolStrokeWidth=0)
-    return alt.Opacity("verdict:N", scale=scale, title="test by documents", legend=legend)
+    return alt.Opacity("verdict:N", scale=scale, title="test", legend=legend)
 
 
 CHARTS = {"bars": bars, "scatter": effect}

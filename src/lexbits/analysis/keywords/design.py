@@ -1,0 +1,255 @@
+"""A study's design: a test's independent units, and the strata within which it compares."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexbits._errors import InputError, OptionError, listing
+from lexbits._notes import counted, note
+from lexbits._options import flag
+from lexbits._ranges import float_sums
+from lexbits.analysis.view import View
+from lexbits.corpus.contents import Contents
+from lexbits.corpus.documents.groups import Groups, assigned, has_several
+from lexbits.corpus.documents.scales import parse_bins
+from lexbits.inference.null_model import Counts, Numbers, numbered
+
+G = TypeVar("G", bound=Groups)
+
+_DOCUMENTS_LOOKED_AT = 200_000
+_REPEATED = 0.1  # The share of the units that must repeat a column's value for it to matter.
+_NOT_CHANCE = 1e-3
+_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Sides(Groups):
+    """Groups, with how they were chosen."""
+
+    column: str | None = None
+    """The column behind them; None for two sources."""
+
+
+@dataclass(frozen=True)
+class Design:
+    """The columns of --unit and --strata."""
+
+    unit: str | None = None
+    strata: str | None = None
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if not isinstance(value, str | None):
+                raise OptionError(
+                    f"{flag(name)} takes a column's name, not {type(value).__name__}."
+                )
+
+    def sentence(self) -> str:
+        """The design, for a methods section."""
+        unit = "The tests take the document as the unit, and assume that documents are independent."
+        if self.unit is not None:
+            members = (
+                "parts of each text" if self.unit == "doc" else f"documents of each “{self.unit}”"
+            )
+            unit = (
+                f"The tests take the {members} together as one unit, and assume that those units "
+                "are independent."
+            )
+        within = f" Units were compared only within strata of “{self.strata}”."
+        return unit + within * (self.strata is not None)
+
+    def apply(self, view: View, groups: G) -> tuple[View, G, "Units"]:
+        """The documents that have a unit and a stratum, with their groups. A unit is in one."""
+        column = getattr(groups, "column", "")
+        sources = groups.of_document if column is None else None
+        view, units, kept = self.select(view, sources)
+        groups = replace(groups, of_document=groups.of_document[kept])
+        if (example := units.spanning(groups.of_document)) is not None:
+            raise OptionError(
+                f"The {self.unit} {example!r} has documents in more than one group, so it cannot "
+                f"be a unit. That is a paired design: use --strata {self.unit} in place of --unit."
+            )
+        units.advise(view.contents, groups.of_document, [column], "lies within one group")
+        return view, groups, units
+
+    def select(
+        self, view: View, sources: Numbers | None = None
+    ) -> tuple[View, "Units", NDArray[np.bool_]]:
+        """The view of the documents that have a unit and a stratum, those, and which they are."""
+        contents, kept = view.contents, np.ones(view.contents.documents, bool)
+        found = {
+            option: _numbers(contents, option, name, sources)
+            for option, name in vars(self).items()
+            if name is not None
+        }
+        for option, each in found.items():
+            if missing := int((kept & (each.of_document < 0)).sum()):
+                note(f"Left out {counted(missing, 'document')} with no {getattr(self, option)}.")
+                kept &= each.of_document >= 0
+        if not kept.any():
+            raise InputError(f"No document has a value for both {self.unit} and {self.strata}.")
+        if not kept.all():
+            view = replace(view, contents=contents.select_documents(kept))
+        for option, each in found.items():
+            used, numbers = numbered(each.of_document[kept])
+            found[option] = Groups(each.labels.gather(used), numbers.astype(np.int32))
+        strata = found.get("strata")
+        if strata is not None and len(strata) == 1:
+            note(f"--strata has no effect: every {self.strata} is {strata.labels[0]!r}.")
+            strata = None
+        units = Units(self, found.get("unit"), None if strata is None else strata.of_document)
+        if strata is not None and (example := units.spanning(strata.of_document)) is not None:
+            raise OptionError(
+                f"The {self.unit} {example!r} has documents in more than one {self.strata}, and a "
+                "unit must lie in one stratum. Choose coarser strata or a smaller unit, or keep "
+                "one stratum with --where."
+            )
+        return view, units, kept
+
+
+@dataclass(frozen=True)
+class Units:
+    """Each document's unit and stratum. Without any, documents are units in one stratum."""
+
+    design: Design = Design()
+    units: Groups | None = None
+    strata: Numbers | None = None
+
+    def sizes(self, of_document: Counts) -> Counts:
+        """Each unit's sum."""
+        if self.units is None:
+            return of_document
+        return float_sums(self.units.of_document, of_document).astype(np.int64)
+
+    def each(self, of_document: NDArray[Any]) -> NDArray[Any]:
+        """Each unit's value, of those that its documents share."""
+        if self.units is None:
+            return of_document
+        values = np.empty(len(self.units), of_document.dtype)
+        values[self.units.of_document] = of_document
+        return values
+
+    def of_documents(self, of_unit: NDArray[Any]) -> NDArray[Any]:
+        """Each document's value, given its unit's."""
+        return of_unit if self.units is None else of_unit[self.units.of_document]
+
+    def stratum_of(self, units: int) -> Numbers:
+        """The stratum of each of so many units."""
+        return np.zeros(units, np.int32) if self.strata is None else self.each(self.strata)
+
+    def spanning(self, of_document: NDArray[Any]) -> str | None:
+        """The name of a unit whose documents differ in some value, if there is one."""
+        if self.units is None:
+            return None
+        differs = self.of_documents(self.each(of_document)) != of_document
+        return (
+            self.units.labels[int(self.units.of_document[differs].min())] if differs.any() else None
+        )
+
+    def too_few(self, side: str = "a side") -> str:
+        """Why there is no test."""
+        unit, strata = self.design.unit, self.design.strata
+        within = f" in the strata of {strata} that allow a comparison" * (self.strata is not None)
+        noun = "documents" if unit is None else f"the values of {unit}"
+        advice = " --split 2000 cuts long documents into parts." * (unit is None)
+        return (
+            f"the test takes {noun} as its units, and there are too few{within}, or one holds most "
+            f"of {side}.{advice}"
+        )
+
+    def tell_idle(self, idle: int, strata: int, alike: str) -> None:
+        """Count the strata that have nothing to compare. Some must have something."""
+        if idle == strata:
+            raise InputError(
+                f"Each {self.design.strata} has {alike}, so nothing compares within strata. If its "
+                f"documents belong together, use --unit {self.design.strata} in place of --strata."
+            )
+        if idle:
+            note(
+                f"{idle:,} of the {strata:,} strata of {self.design.strata} "
+                f"{'has' if idle == 1 else 'have'} {alike}, and can add no evidence."
+            )
+
+    def advise(
+        self, contents: Contents, values: NDArray[Any], used: Collection[str | None], how: str
+    ) -> None:
+        """Say if the units seem to come in clusters that share their values."""
+        if self.units is None and any(
+            shard.parts is not None and (shard.parts.load()[:, 1] > 1).any()
+            for shard in contents.shards
+        ):
+            note(
+                "--split has cut texts into parts, which the test takes as independent. For "
+                "findings that hold beyond these texts, --unit doc may be needed."
+            )
+            used = [*used, "file"]
+        skipped = {"doc", *used, *vars(self.design).values()}
+        columns = [name for name in contents.columns if name not in skipped]
+        if nested := self._nested(contents, values, columns):
+            note(
+                f"Each {nested[0]} {how}, and many have several documents. If those are alike, "
+                f"the test is too confident, and --unit {nested[0]} may be needed"
+                f"{f' (or {listing(nested[1:], _NAMED)})' if nested[1:] else ''}."
+            )
+
+    def _nested(self, contents: Contents, values: NDArray[Any], columns: list[str]) -> list[str]:
+        """The columns whose values each go with one of these, the coarsest first."""
+        if not columns:
+            return []
+        rows, parts, first = [], [], 0
+        for shard in contents.shards:
+            taken = np.arange(
+                math.ceil(shard.documents * min(_DOCUMENTS_LOOKED_AT / len(values), 1))
+            )
+            cells = pl.when(pl.all().is_not_null()).then(pl.all().hash())
+            parts.append(shard.table(columns, taken).select(cells))
+            rows.append(first + taken)
+            first += shard.documents
+        looked, table = np.concatenate(rows), pl.concat(parts)
+        if self.units is not None:
+            chosen = np.unique(self.units.of_document[looked], return_index=True)[1]
+            looked, table = looked[chosen], table[chosen]
+        found = {}
+        for column in table:
+            pairs = pl.DataFrame({"cell": column, "value": values[looked]}).drop_nulls()
+            cells, shares = pairs["cell"].n_unique(), pairs["value"].unique_counts().to_numpy()
+            repeats, alike = pairs.height - cells, ((shares / max(pairs.height, 1)) ** 2).sum()
+            # A column that only one source has can be nested in no other way.
+            unlikely = alike**repeats < _NOT_CHANCE or (alike == 1 and repeats >= 10)
+            many = cells > len(shares) and repeats >= _REPEATED * len(looked)
+            if many and unlikely and pairs.n_unique() == cells:
+                found[column.name] = cells
+        return sorted(found, key=found.__getitem__)
+
+
+BY_DOCUMENTS = Units()
+
+
+def _numbers(contents: Contents, option: str, name: str, sources: Numbers | None) -> Groups:
+    """A column's values or bins, with -1 for none. ``doc`` is a text as it was before any split."""
+    column, bins = parse_bins(name, contents.columns)
+    if column == "doc" and not bins:
+        names = pl.concat(
+            table.to_series()
+            if shard.parts is None
+            else table.to_series().str.replace(r"#\d+$", "")
+            for shard, table in zip(contents.shards, contents.tables(["doc"]), strict=True)
+        )
+        labels = names.unique().sort()
+        found = Groups(labels, (names.rank("dense") - 1).to_numpy().astype(np.int32))
+    elif has_several(contents, name):
+        raise OptionError(
+            f"{flag(option)} needs one value for each document, and {column} holds lists of labels."
+        )
+    else:
+        found = assigned(contents, name)
+    if sources is None or option != "unit" or column not in ("doc", "file"):
+        return found
+    # Two sources name their documents and files each for itself.
+    apart = np.where(found.of_document < 0, -1, found.of_document + len(found) * sources)
+    return Groups(pl.concat([found.labels] * 2), apart.astype(np.int32))

@@ -1,0 +1,169 @@
+"""Two sources as one corpus, read alike."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from numbers import Real
+from os import PathLike
+from pathlib import Path, PurePath
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from lexbits._errors import InputError, OptionError
+from lexbits._notes import counted, note, silence
+from lexbits._options import Source, as_list, build, flag
+from lexbits.analysis.keywords.design import Sides
+from lexbits.analysis.view import View, open_view
+from lexbits.corpus.build.merging import joined
+from lexbits.corpus.contents import Contents
+from lexbits.corpus.documents.conditions import Condition
+from lexbits.corpus.documents.duplicates import _sample
+from lexbits.corpus.documents.selection import selected
+from lexbits.corpus.index.manifest import is_index, read_manifest
+from lexbits.engine.corpus import unwrapped
+from lexbits.engine.loading import Loading, load
+from lexbits.readers import Reading
+from lexbits.readers.frequency_list import frequency_list
+from lexbits.runtime.cache import Cache
+
+_SHARE_OF_MEMORY = 0.02
+_CLEANING = ("remove", "markup", "keep_all")
+_TOKENIZING = {"tokenizer": "icu", "language": "en"}
+_NO_COINCIDENCE = 30  # The tokens of a text that two sources would not share by chance.
+_MUCH = 0.05  # Of a side's tokens.
+
+
+def open_both(
+    source: Source, other: Source, options: Mapping[str, Any], group: Any, cql: bool
+) -> tuple[View, Sides]:
+    """A view of two sources, and the side of each document.
+
+    A condition applies to each source that has its column.
+    """
+    names = names_of(source, other)
+    options = _read_alike([_settings(source), _settings(other)], names, options)
+    view = open_view(source, {**options, "where": None}, group, cql)
+    # The two together last for one call, so the engine's cache must not keep them alive.
+    view = replace(view, runner=replace(view.runner, cache=Cache(view.runner.budget.spare // 20)))
+    loading = Loading.of(options)
+    sides = [view.contents, load(unwrapped(other), replace(loading, where=()), view.runner)]
+    columns = list(dict.fromkeys(sides[0].columns + sides[1].columns))
+    conditions = [Condition.parse(text, columns) for text in loading.where]
+    first, second = (
+        selected(side, (c for c in conditions if c.column in side.columns)) for side in sides
+    )
+    view = replace(view, contents=joined(first, second, view.runner.store(_SHARE_OF_MEMORY)))
+    _tell_shared(view, first, second)
+    of_document = np.repeat(np.arange(2, dtype=np.int32), [first.documents, second.documents])
+    return view, Sides(pl.Series("group", names), of_document)
+
+
+def names_of(source: Source, other: Source) -> tuple[str, str]:
+    """Labels for two sources: the ends of their paths, as long as it takes to tell them apart."""
+    roles = ("source", "reference")
+    paths = [
+        PurePath(each).parts if isinstance(each, str | PathLike) else (role,)
+        for each, role in zip((source, other), roles, strict=True)
+    ]
+    for length in range(1, max(map(len, paths)) + 1):
+        first, second = (PurePath(*parts[-length:]).as_posix() for parts in paths)
+        if first != second:
+            return first, second
+    return roles
+
+
+def refuse_list(source: Source, name: str, options: Mapping[str, Any], advice: str) -> None:
+    """A frequency list must not be read as if it were text."""
+    if options.get("text_column") is not None:
+        return
+    if isinstance(source, Mapping):
+        is_list = bool(source) and all(isinstance(value, Real) for value in source.values())
+    else:  # Anything else may be a stream, which looking would use up.
+        is_table = isinstance(source, pl.DataFrame) or hasattr(source, "iloc")
+        is_file = isinstance(source, str | PathLike) and source != "-"
+        with silence():
+            is_list = (is_table or is_file) and bool(
+                frequency_list(source, build(Reading, options))
+            )
+    if is_list:
+        raise InputError(
+            f"{name!r} is a frequency list. {advice} If it is a table of texts after all, name "
+            "their column with --text-column."
+        )
+
+
+def _settings(source: Source) -> dict[str, Any] | None:
+    """The options that shaped the words of a corpus that is read already."""
+    if isinstance(contents := unwrapped(source), Contents):
+        settings, name, language = (
+            contents.settings,
+            contents.tokenizer.name,
+            contents.tokenizer.language,
+        )
+    elif is_index(source):
+        manifest = read_manifest(Path(source))
+        settings, tokenizer = manifest["settings"], manifest["tokenizer"]
+        name, language = tokenizer["name"], tokenizer["language"]
+    else:
+        return None
+    cleaning = {option: settings[option] for option in _CLEANING if settings.get(option)}
+    if "keep_all" in cleaning and cleaning.pop("keep_all") != "False":
+        cleaning["keep_all"] = True
+    return cleaning | {"tokenizer": name, "language": language}
+
+
+def _read_alike(
+    settings: list[dict[str, Any] | None], names: tuple[str, str], options: Mapping[str, Any]
+) -> Mapping[str, Any]:
+    """The options under which text is read as the other side was."""
+    first, second = settings
+    if first is not None and second is not None:
+        for option in _CLEANING:
+            if len({frozenset(as_list(_spelt(option, each))) for each in (first, second)}) > 1:
+                how = [" ".join(_spelt(option, each)) or "none" for each in (first, second)]
+                raise OptionError(
+                    f"The two corpora were read with different {flag(option)}: {how[0]} for "
+                    f"{names[0]}, and {how[1]} for {names[1]}. That would show as a difference "
+                    "between them. Read or index both alike."
+                )
+        if first["language"] != second["language"]:
+            note(
+                f"The two corpora were read with --language {first['language']} and "
+                f"{second['language']}, which may cut the same text into different words."
+            )
+        return options
+    taken = {
+        option: value
+        for option, value in (first or second or {}).items()
+        if options.get(option) is None and value not in (_TOKENIZING.get(option), "custom")
+    }
+    if taken:
+        read, raw = names if first else names[::-1]
+        spelt = " ".join(text for option in taken for text in _spelt(option, taken))
+        note(f"Reading {raw} with {spelt}, as {read} was.")
+    return {**options, **taken}
+
+
+def _spelt(option: str, settings: Mapping[str, Any]) -> list[str]:
+    if (value := settings.get(option)) is True:
+        return [flag(option)]
+    return [f"{flag(option)} '{each}'" for each in as_list(value)]
+
+
+def _tell_shared(view: View, first: Contents, second: Contents) -> None:
+    """Say if both sides hold the same text. Large corpora are sampled."""
+    contents, runner = view.contents, view.runner
+    classes = -(-contents.documents // runner.budget.rows(100))
+    parts = list(runner.map(partial(_sample, classes, 0), contents.shards))
+    ours, theirs = pl.concat(parts[: len(first.shards)]), pl.concat(parts[len(first.shards) :])
+    lengths = ours.unique(["high", "low"]).join(theirs, on=["high", "low"], how="semi")["length"]
+    if lengths.sum() * classes < _MUCH * min(first.size, second.size):
+        lengths = lengths.filter(lengths >= _NO_COINCIDENCE)
+    if shared := len(lengths) * classes:
+        note(
+            f"{'About ' * (classes > 1)}{counted(shared, 'document')} "
+            f"{'is' if shared == 1 else 'are'} on both sides, which hides differences. If one "
+            "source holds the other's files, give it alone, and choose a side with --target."
+        )
