@@ -1,6 +1,6 @@
 """`index --tokenizer spacy:MODEL` against `nlp.pipe` alone, with as many processes.
 
-spaCy gets the same paragraphs, and runs without its entity recogniser, as it does in lexbits.
+spaCy is tuned as lexbits tunes it: no entity recogniser, small batches, and one thread a process.
 """
 
 import argparse
@@ -12,10 +12,12 @@ from benchmarks.corpora import corpus
 from benchmarks.timing import LEXBITS, at_most, hardware, print_targets, print_timings, side_by_side
 
 _PIPE = """
-import sys, spacy
+import os, sys
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+import spacy
 path, model, processes = sys.argv[1:]
 texts = (" ".join(line.split()) for line in open(path, encoding="utf-8"))  # A paragraph a line.
-for doc in spacy.load(model, exclude=["ner"]).pipe(texts, n_process=int(processes)):
+for doc in spacy.load(model, exclude=["ner"]).pipe(texts, n_process=int(processes), batch_size=32):
     pass
 """
 

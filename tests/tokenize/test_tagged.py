@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 import lexbits as lb
@@ -25,6 +27,15 @@ def test_each_layout(spelling, as_lists):
     assert counts(source, layer="tag", keep_case=True)["NNS"] == 2
     if "2" in spelling:
         assert set(counts(source, layer="lemma")) == {"the", "dog", "and/or", "cat", "run", "stop"}
+
+
+@pytest.mark.parametrize("spelling", ["{1}/{4}", "{1}_{3}", "{1}/{4}/{2}"])
+def test_the_english_treebank(data, spelling):
+    lines = next(data.glob("formats/en*.conllu")).read_text("utf-8").splitlines()
+    rows = [row for row in (line.split("\t") for line in lines) if row[0].isdigit()]
+    rows = [row for row in rows if row[1].isalnum() or "/" in row[1].strip("</>")]
+    tags = Counter(row[int(spelling[5])] for row in rows if any(map(str.isalnum, row[1])))
+    assert counts([" ".join(spelling.format(*row) for row in rows)], layer="tag") == tags
 
 
 def test_a_full_stop_ends_a_sentence():

@@ -59,6 +59,8 @@ class Contents:
     """What `word_dispersion` gives for the usual words, if an index has kept it."""
     is_whole: bool = True
     """Whether those two hold for just these documents, and not for more or fewer."""
+    account: Mapping[str, list[str]] = field(default_factory=dict)
+    """How the source was read; see `lexbits.readers.account`."""
     left_out: tuple[StoredFrame, ...] = ()
     """The metadata of the shards that a filter has emptied, which still shows its conventions."""
 

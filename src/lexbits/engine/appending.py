@@ -20,6 +20,7 @@ from lexbits.runtime.store import Held, Store
 from lexbits.tokenize.tokenizer import Tokenizer
 
 _SHARE_OF_MEMORY = 0.05
+_INHERITED = ("split", "remove", "markup", "keep_all")
 
 
 def inherited(old: Contents, options: Mapping[str, Any]) -> dict[str, Any]:
@@ -27,16 +28,19 @@ def inherited(old: Contents, options: Mapping[str, Any]) -> dict[str, Any]:
     given = {name: value for name, value in options.items() if value is not None}
     if old.tokenizer.name == "custom" and not callable(given.get("tokenizer")):
         raise OptionError("The index was made with a tokenizer of your own. Give it again.")
-    settings = {name: old.settings[name] for name in ("split", "remove") if name in old.settings}
+    settings: dict[str, Any] = {n: old.settings[n] for n in _INHERITED if n in old.settings}
+    if settings.pop("keep_all", None) == "True":
+        settings["keep_all"] = True
     for name in sorted(settings.keys() - given.keys()):
-        note(f"Reading with {flag(name)} {settings[name]}, as the index was.")
+        value = "" if settings[name] is True else f" {settings[name]}"
+        note(f"Reading with {flag(name)}{value}, as the index was.")
     own = {"tokenizer": old.tokenizer.name, "language": old.tokenizer.language}
     return {**own, **settings, **given}
 
 
 def held_to(old: Tokenizer, new: Tokenizer) -> Tokenizer:
     """The tokenizer for more documents, if it is like an index's. A model is checked later."""
-    if old.model is not None and new.is_spacy and new.model is None:
+    if new.is_spacy and new.model is None and new.language == old.language:
         new = replace(new, model=old.model)
     check_alike(old, new)
     if new.language != old.language:

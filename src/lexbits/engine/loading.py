@@ -23,6 +23,7 @@ from lexbits.corpus.documents.selection import selected
 from lexbits.corpus.index.manifest import is_index
 from lexbits.corpus.index.opening import open_index
 from lexbits.readers import Reading, read_batches
+from lexbits.readers.account import recorded_account
 from lexbits.runtime.runner import Runner
 from lexbits.tokenize.encoding import FIELD
 from lexbits.tokenize.tokenizer import Tokenizer
@@ -124,7 +125,8 @@ def _read(
     batches = read_batches(source, loading.reading, size)
     if "tokenizer" not in loading.settings or tokenizer.is_spacy:
         batches = watched_for_tags(batches)
-    contents = tokenised(batches, tokenizer, runner, loading.split, lasting, saved)
+    with recorded_account() as account:
+        contents = tokenised(batches, tokenizer, runner, loading.split, lasting, saved)
     if not contents.size:
         what = repr(str(source)) if isinstance(source, str | PathLike) else "the source"
         raise InputError(
@@ -134,7 +136,7 @@ def _read(
     if "tokenizer" not in loading.settings:
         _recommend_a_tokenizer(contents.vocabulary.types.load()["type"].head(_TYPES_LOOKED_AT))
     shaping = {k: v for k, v in loading.settings.items() if k not in _OF_THE_TOKENIZER}
-    return replace(contents, settings=shaping)
+    return replace(contents, settings=shaping, account=account)
 
 
 def _as_asked(contents: Contents, loading: Loading, runner: Runner, lasting: bool) -> Contents:

@@ -55,23 +55,27 @@ class Layout:
         """Tokens with their tags as attributes. One that has no tag stays as it is."""
         chunks = pl.Series(encoded.types.decode().split("\0")[:-1], dtype=pl.String)
         chunks = chunks.str.strip_suffix(FIELD)
-        mark = pl.escape_regex(self.separator)
-        values = {"tag": f"[^{mark}]+", "lemma": ".+"}
-        pattern = mark.join(["^(?<word>.+)", *(f"(?<{n}>{values[n]})" for n in self.fields)]) + "$"
-        parts = chunks.str.extract_groups(pattern).struct.unnest()
-        if "lemma" in self.fields:  # As in and/or/CC/and/or, the two hold the mark equally often.
-            twice = pattern.replace(".+", f"[^{mark}]*{mark}[^{mark}]*")
-            both = chunks.str.extract_groups(twice).struct.unnest()
-            parts = pl.DataFrame([both[name].fill_null(parts[name]) for name in parts.columns])
+        names = dict.fromkeys(("word", "tag", "lemma"), pl.String)
+        parts = pl.DataFrame(list(map(self._parts, chunks)), names, orient="row")
         word = pl.col("word").str.replace_many(_ESCAPES)
-        lemma = pl.col("lemma") if "lemma" in self.fields else pl.lit("")
-        lemma = lemma.replace("<unknown>", "").str.replace_many(_ESCAPES)
+        lemma = pl.col("lemma").replace("<unknown>", "").str.replace_many(_ESCAPES)
         spelt = pl.concat_str(word, lemma, "tag", "tag=" + pl.col("tag"), separator=FIELD)
         # A full stop stays bare, so that it ends its sentence as it does in any text.
         spelt = pl.when(kind_of(word) == TERMINATOR).then(word).otherwise(spelt)
         types = Interner()
         numbers = types.add_strings(parts.select(spelt.fill_null(chunks)).to_series())
         return replace(encoded, ids=numbers[encoded.ids], types=types.text())
+
+    def _parts(self, chunk: str) -> tuple[str, str, str] | tuple[None, None, None]:
+        """The word, its tag and its lemma."""
+        parts, join = chunk.split(self.separator), self.separator.join
+        size = 0
+        if "lemma" in self.fields:
+            # As in and/or/CC/and/or, a lemma holds the separator as often as its word, or never.
+            size = len(parts) // 2 if len(parts) % 2 else 1
+        word, rest = join(parts[: -size - 1]), parts[-size - 1 :]
+        tag = rest.pop(0 if self.fields[0] == "tag" else -1)
+        return (word, tag, join(rest)) if word and tag else (None, None, None)
 
 
 def without_mark_up(text: bytes) -> bytes:

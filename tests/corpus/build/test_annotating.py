@@ -105,7 +105,12 @@ def test_another_model_is_refused_before_it_annotates(nlp, tmp_path):
     lb.index(["Geese fly."], tmp_path, tokenizer=nlp)
     changed = simple()
     changed.tokenizer.add_special_case("geese", [{"ORTH": "gee"}, {"ORTH": "se"}])
-    for other, named in [(simple(version="2.0"), "2.0"), (changed, "differ"), ("icu", "icu")]:
+    for other, named in [
+        (simple(version="2.0"), "2.0"),
+        (changed, "differ"),
+        ("icu", "icu"),
+        ("spacy:blank:de", "de_pipeline"),
+    ]:
         with pytest.raises(lb.OptionError, match=f"spacy:en_pipeline 0.0.0 and .*{named}"):
             lb.index(["poison"], tmp_path, append=True, tokenizer=other)
     with pytest.raises(lb.OptionError, match="the nlp object"):

@@ -197,7 +197,7 @@ class Annotation:
         if self.saved is None:
             remark(
                 "Annotating is slow, and this command will not keep it. To do it only once, run "
-                f"`lexbits index` with --tokenizer {self.tokenizer.name} first, and ask the index."
+                "`lexbits index` with this --tokenizer first, and give the index as the source."
             )
         else:
             prefix = xxhash.xxh3_128_hexdigest(f"{VERSION} {key} {self.by_lines}".encode())

@@ -38,4 +38,8 @@ def joined(first: Contents, second: Contents, store: Store) -> Contents:
         owner=(first.owner, second.owner),
         unwrapped=first.unwrapped if second.unwrapped is False else second.unwrapped,
         counts=None,
+        account={
+            key: list(dict.fromkeys(first.account.get(key, []) + second.account.get(key, [])))
+            for key in {**first.account, **second.account}
+        },
     )

@@ -82,6 +82,7 @@ def _open(folder: Path, manifest: Manifest, room: int) -> Index:
         manifest["settings"],
         LabelFormat(**manifest.get("labels", {})),
         unwrapped=manifest.get("unwrapped"),
+        account=manifest.get("account", {}),
         counts=parts["counts"],
         dispersion=parts.get("spread") if folded_alike else None,
     )

@@ -114,6 +114,7 @@ def write_index(contents: Contents, folder: Path, runner: Runner, icu: str | Non
         "folding_version": FOLDING_VERSION,
         "tokenizer": contents.tokenizer.recorded,
         "settings": dict(contents.settings),
+        "account": dict(contents.account),
         "unwrapped": contents.unwrapped,
         "labels": vars(contents.label_format),
         "columns": list(contents.columns),
