@@ -15,6 +15,8 @@ from lexbits.counting.terms import Terms
 from lexbits.runtime.runner import Runner
 from lexbits.runtime.store import Store, Stored
 
+Columns = NDArray[np.uint32]
+
 _SHARE_OF_MEMORY = 0.08
 
 
@@ -24,8 +26,10 @@ class WordTable:
 
     rows: Stored
     """For each word: its first cell, the end of its cells, and their sum."""
-    cells: Stored
-    """A column and a count. Each word's are in the order of the columns."""
+    columns: Stored
+    """Each cell's column. Those of one word ascend."""
+    counts: Stored
+    """Each cell's count, as a float: a loop over floats takes several at a time."""
     sizes: Stored
     """The sum of each column."""
 
@@ -48,14 +52,15 @@ class WordTable:
             done += int(places[-1, 1]) if len(places) else 0
             parts.append(part)
         store = runner.store(_SHARE_OF_MEMORY)
-        cells = store.keep_parts((part.load().ravel() for part in parts), np.int64, 2 * done)
+        columns = store.keep_parts((part.load() for part, _ in parts), np.uint32, done)
+        counts = store.keep_parts((part.load() for _, part in parts), np.float64, done)
         passing.close()
         sizes = counted.sizes[: of_document.max() + 1].copy()
-        return cls(runner.share(rows), cells, runner.share(sizes))
+        return cls(runner.share(rows), columns, counts, runner.share(sizes))
 
-    def load(self, words: NDArray[np.int32]) -> tuple[Counts, Counts]:
-        """The rows of some words, and all the cells."""
-        return self.rows.load().take(words, axis=0), self.cells.load().reshape(-1, 2)
+    def load(self, words: NDArray[np.int32]) -> tuple[Counts, Columns, NDArray[np.float64]]:
+        """The rows of some words, and the columns and the counts of all the cells."""
+        return self.rows.load().take(words, axis=0), self.columns.load(), self.counts.load()
 
 
 @dataclass(frozen=True)
@@ -79,7 +84,7 @@ class _InColumns:
         return replace(found, rows=rows, first_document=0)
 
 
-def _cells(store: Store, terms: Terms) -> tuple[NDArray[np.uint32], Counts, Stored]:
+def _cells(store: Store, terms: Terms) -> tuple[NDArray[np.uint32], Counts, list[Stored]]:
     every = np.arange(len(terms.counts))
     postings = terms.postings(every)
     keys = np.repeat(every << 32, postings.lengths) + postings.documents
@@ -88,4 +93,5 @@ def _cells(store: Store, terms: Terms) -> tuple[NDArray[np.uint32], Counts, Stor
     keys, counts = keys[order[firsts]], np.add.reduceat(postings.counts[order], firsts)
     edges = offsets_of(np.bincount(keys >> 32, minlength=len(every)))
     places = np.column_stack([edges[:-1], edges[1:], terms.counts])
-    return terms.words(every)[:, 0], places, store.keep(np.column_stack([keys % (1 << 32), counts]))
+    cells = keys.astype(np.uint32), counts.astype(np.float64)
+    return terms.words(every)[:, 0], places, [store.keep(each) for each in cells]

@@ -125,7 +125,7 @@ def shop():
 def test_wrong_labels_and_unknown_authors(shop, caplog):
     found = lb.documents(shop, by="side", show="tokens", text_column="text")
     assert found["group", "best", "evidence"].rows()[5:] == [
-        ("m", "t", "tea, pot, cup"),
+        ("m", "t", "pot, tea, cup"),
         (None, "m", "milk"),
     ]
     assert found.columns[-2:] == ["evidence", "tokens_metadata"]

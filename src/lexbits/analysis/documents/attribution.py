@@ -5,19 +5,20 @@ it therefore saves log₂(1 + P_g/P) bits, and nothing in a group that lacks it.
 """
 
 from dataclasses import dataclass
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexbits._kernels import inline, kernel
+from lexbits._kernels import inline, kernel, prefetch
 from lexbits.analysis.documents.held_out import HeldOut
 from lexbits.analysis.documents.vectors import Floats, Vectors
 from lexbits.counting.slots import Counts
-from lexbits.counting.word_tables import WordTable
+from lexbits.counting.word_tables import Columns, WordTable
 
 EVIDENCE: Final = 5
 _MULTIPLIED: Final = 4  # For more occurrences than this, one logarithm is the quicker.
+_AHEAD: Final = 6
 _TIE: Final = 1e-12  # Bits a word that only rounding makes.
 
 
@@ -60,15 +61,38 @@ def _set_aside(shares: _Shares, at: int, own: Floats, on: bool) -> float:
 
 
 @inline
-def _count_in(cells: Counts, low: int, end: int, group: int) -> int:
-    high = end
-    while low < high:
-        middle = (low + high) >> 1
-        if cells[middle, 0] < group:
-            low = middle + 1
-        else:
-            high = middle
-    return cells[low, 1] if low < end and cells[low, 0] == group else 0
+def _count_in(columns: Columns, cells: Floats, low: int, end: int, group: int, groups: int) -> Any:
+    """A word's count in a group. The fewer groups lack it, the fewer cells can be the one."""
+    last = min(low + group, end - 1)
+    low = max(low, end - groups + group)
+    while low < last:
+        middle = (low + last) >> 1
+        before = columns[np.uint64(middle)] < group
+        low, last = middle + 1 if before else low, last if before else middle
+    return cells[np.uint64(low)] * (columns[np.uint64(low)] == group)
+
+
+@inline
+def _multiply(
+    product: Floats,
+    columns: Columns,
+    cells: Floats,
+    low: int,
+    high: int,
+    own: Floats,
+    scale: Floats,
+    share: float,
+) -> None:
+    """Each group's factor for one occurrence of a word."""
+    if high - low == len(product):  # As for most occurrences; the compiler vectorises this.
+        for group in range(len(product)):
+            product[group] *= (
+                1 + (cells[np.uint64(low + group)] - own[group]) * scale[group] * share
+            )
+    else:
+        for cell in range(low, high):
+            its = columns[np.uint64(cell)]
+            product[its] *= 1 + (cells[np.uint64(cell)] - own[its]) * scale[its] * share
 
 
 @kernel
@@ -77,7 +101,8 @@ def _verdicts(
     held_words: _Shares,
     held: _Shares,
     rows: Counts,
-    cells: Counts,
+    columns: Columns,
+    cells: Floats,
     sizes: Floats,
     explain_from: int,
     explain_to: int,
@@ -102,6 +127,10 @@ def _verdicts(
             product[group], saved[group], own[group] = 1.0, 0.0, 0.0
         scored = factors = 0
         for posting in range(offsets[document], offsets[document + 1]):
+            prefetch(rows, np.uint64(3 * places[min(posting + 2 * _AHEAD, len(places) - 1)]))
+            coming = np.uint64(rows[places[min(posting + _AHEAD, len(places) - 1)], 0])
+            prefetch(columns, coming)
+            prefetch(cells, coming)
             place, count = places[posting], counts[posting]
             elsewhere = rows[place, 2] - _set_aside(held, posting, own, True)
             if elsewhere:
@@ -109,16 +138,13 @@ def _verdicts(
                 share, low, high = 1 / elsewhere, rows[place, 0], rows[place, 1]
                 if count > _MULTIPLIED:
                     for cell in range(low, high):
-                        group = cells[cell, 0]
-                        ratio = (cells[cell, 1] - own[group]) * scale[group] * share
+                        group = columns[cell]
+                        ratio = (cells[cell] - own[group]) * scale[group] * share
                         saved[group] += count * np.log2(1 + ratio)
                 else:
                     factors += count
                     for _ in range(count):
-                        for signed in range(low, high):
-                            at = np.uint64(signed)
-                            its = np.uint64(cells[at, 0])
-                            product[its] *= 1 + (cells[at, 1] - own[its]) * scale[its] * share
+                        _multiply(product, columns, cells, low, high, own, scale, share)
             _set_aside(held, posting, own, False)
             if factors >= most_factors or posting + 1 == offsets[document + 1]:
                 factors = 0
@@ -146,11 +172,17 @@ def _verdicts(
         for posting in range(offsets[document], offsets[document + 1]):
             place = places[posting]
             elsewhere = rows[place, 2] - _set_aside(held, posting, own, True)
-            low, high = rows[place, 0], rows[place, 1]
-            ahead = elsewhere + (_count_in(cells, low, high, first) - own[first]) * scale[first]
-            behind = elsewhere + (_count_in(cells, low, high, second) - own[second]) * scale[second]
+            own_first, own_second = own[first], own[second]
             _set_aside(held, posting, own, False)
-            weight = counts[posting] * np.log2(ahead / behind) if ahead > behind else 0.0
+            if not elsewhere:
+                continue
+            low, high = rows[place, 0], rows[place, 1]
+            ahead = _count_in(columns, cells, low, high, first, groups) - own_first
+            behind = _count_in(columns, cells, low, high, second, groups) - own_second
+            ratio = (elsewhere + ahead * scale[first]) / (elsewhere + behind * scale[second])
+            if counts[posting] * (ratio - 1) <= weights[-1]:  # Since ln x ≤ x − 1.
+                continue
+            weight = counts[posting] * np.log(ratio)
             rank = EVIDENCE
             while rank and weight > weights[rank - 1] + _TIE:
                 rank -= 1

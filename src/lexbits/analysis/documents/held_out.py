@@ -10,7 +10,7 @@ from lexbits._ranges import expand, offsets_of
 from lexbits.analysis.documents.vectors import Vectors
 from lexbits.analysis.view import View
 from lexbits.counting.slots import Counts
-from lexbits.counting.word_tables import WordTable
+from lexbits.counting.word_tables import Columns, WordTable
 from lexbits.runtime.store import Stored
 
 
@@ -75,12 +75,12 @@ class Units:
         edges, groups = self.columns.load(), self.groups.load()
         firsts, widths = edges[units], edges[units + 1] - edges[units]
         columns = expand(firsts, widths)
-        rows, cells = self.table.load(vectors.words)
-        starts, lengths = _among(vectors.offsets, vectors.places, rows, cells, firsts, widths)
-        found = cells.take(expand(starts, lengths), axis=0)
+        rows, of_cell, counts = self.table.load(vectors.words)
+        starts, lengths = _among(vectors.offsets, vectors.places, rows, of_cell, firsts, widths)
+        cells = expand(starts, lengths)
         return HeldOut(
             Shares(offsets_of(widths), groups[columns], self.table.sizes.load()[columns]),
-            Shares(offsets_of(lengths), groups[found[:, 0]], found[:, 1].copy()),
+            Shares(offsets_of(lengths), groups[of_cell[cells]], counts[cells].astype(np.int64)),
         )
 
 
@@ -89,7 +89,7 @@ def _among(
     offsets: Counts,
     places: NDArray[np.uint32],
     rows: Counts,
-    cells: Counts,
+    columns: Columns,
     firsts: Counts,
     widths: Counts,
 ) -> Counts:
@@ -101,11 +101,11 @@ def _among(
             high = end
             while low < high:
                 middle = (low + high) >> 1
-                if cells[middle, 0] < firsts[document]:
+                if columns[middle] < firsts[document]:
                     low = middle + 1
                 else:
                     high = middle
-            while high < end and cells[high, 0] < firsts[document] + widths[document]:
+            while high < end and columns[high] < firsts[document] + widths[document]:
                 high += 1
             found[0, posting], found[1, posting] = low, high - low
     return found
