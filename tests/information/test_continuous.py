@@ -130,3 +130,92 @@ def test_maximum_entropy_recovers_the_known_families(options, expected):
 def test_bad_input_names_its_cause(call, cause):
     with pytest.raises(LexbitsError, match=cause):
         call()
+
+
+@pytest.mark.parametrize(
+    "p",
+    [
+        stats.beta(1, 0.1),
+        stats.beta(0.05, 0.05),
+        stats.beta(0.001, 0.002),
+        stats.beta(3, b=0.1, loc=1e6, scale=0.3),
+        stats.beta(1e6, 1e6),
+        stats.gamma(0.001),
+        stats.dgamma(0.05, 7),
+        stats.weibull_max(0.05, 3),
+        stats.genpareto(-7),
+        stats.genextreme(3),
+        stats.pareto(0.01),
+        stats.t(0.05),
+        stats.lognorm(20),
+        stats.norm(1e15, 1e-200),
+        stats.vonmises(500, 2),
+        stats.Normal(mu=1e7, sigma=1),
+        3 - stats.make_distribution(stats.gamma)(a=0.2),
+    ],
+)
+def test_entropy_with_poles_and_heavy_tails(p):
+    assert info.differential_entropy(p, **NATS) == approx(p.entropy(), rel=1e-6)
+
+
+def test_entropy_of_all_scipy_distributions_with_a_closed_form():
+    from scipy.stats._distr_params import distcont
+
+    closed = [
+        getattr(stats, name)(*shapes, 3, 0.7)
+        for name, shapes in distcont
+        if type(getattr(stats, name))._entropy is not stats.rv_continuous._entropy
+    ]
+    assert len(closed) > 50
+    for p in closed:
+        assert info.differential_entropy(p, **NATS) == approx(p.entropy(), abs=1e-7), p.dist.name
+
+
+def beta_kl(a, b, c, d):
+    psi = special.digamma
+    shift = (a - c) * psi(a) + (b - d) * psi(b) + (c - a + d - b) * psi(a + b)
+    return special.betaln(c, d) - special.betaln(a, b) + shift
+
+
+def gamma_kl(a, b, scale):
+    shift = (a - b) * special.digamma(a) + b * math.log(scale) + a * (1 / scale - 1)
+    return special.gammaln(b) - special.gammaln(a) + shift
+
+
+def histogram(*counts):
+    return stats.rv_histogram((counts, np.arange(len(counts) + 1)), density=False)
+
+
+@pytest.mark.parametrize(
+    ("p", "q", "expected"),
+    [
+        (stats.beta(1, 0.1), stats.uniform(), beta_kl(1, 0.1, 1, 1)),
+        (stats.beta(0.05, 0.05), stats.beta(2, 0.3), beta_kl(0.05, 0.05, 2, 0.3)),
+        (stats.beta(2, 2, 5, 0.1), stats.beta(0.1, 0.1, 5, 0.1), beta_kl(2, 2, 0.1, 0.1)),
+        (stats.beta(2, 0.02, -9, 3), stats.beta(5, 7, -9, 3), beta_kl(2, 0.02, 5, 7)),
+        (stats.gamma(0.01, 4), stats.gamma(3, 4, 2), gamma_kl(0.01, 3, 2)),
+        (stats.norm(), stats.norm(1e4, 1e-3), (1e14 + 1e6 - 1) / 2 - math.log(1e3)),
+        (stats.cauchy(), stats.cauchy(3, 2), math.log(18 / 8)),
+        (stats.laplace(), stats.laplace(2), 1 + math.exp(-2)),
+        (stats.norm(), stats.gumbel_r(), math.exp(0.5) - stats.norm.entropy()),
+        (stats.t(2.02), stats.norm(), 50.5 + math.log(2 * math.pi) / 2 - stats.t.entropy(2.02)),
+        (stats.t(3), stats.laplace(), math.log(2) + 12**0.5 / math.pi - stats.t.entropy(3)),
+        (stats.pareto(0.02), stats.pareto(2), 99 - math.log(100)),
+        (histogram(1, 0, 3), histogram(1, 1, 2), 0.75 * math.log(1.5)),
+        (histogram(1, 1, 2), histogram(1, 0, 3), math.inf),
+        (stats.expon(), stats.invgamma(2), math.inf),
+        (stats.gamma(0.5), stats.invgamma(2), math.inf),
+        (stats.expon(), stats.gumbel_l(0, 0.5), math.inf),
+        (stats.pareto(1), stats.expon(), math.inf),
+        (stats.pareto(3), stats.weibull_min(4), math.inf),
+        (stats.cauchy(), stats.laplace(), math.inf),
+    ],
+)
+def test_kl_against_closed_forms(p, q, expected):
+    assert info.differential_kl(p, q, **NATS) == approx(expected, rel=1e-6)
+
+
+@pytest.mark.parametrize("p", [stats.lognorm(100), stats.Normal(mu=1e17, sigma=1)])
+def test_an_integral_that_does_not_converge_is_an_error(p):
+    with pytest.raises(LexbitsError, match="did not converge"):
+        info.differential_entropy(p)

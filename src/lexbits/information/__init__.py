@@ -18,9 +18,21 @@ from lexbits.information._divergences import (
     jeffreys_divergence,
     kl_divergence,
 )
-from lexbits.information._entropy import cross_entropy, entropy, perplexity, self_information
+from lexbits.information._entropy import (
+    cross_entropy,
+    entropy,
+    perplexity,
+    renyi_entropy,
+    self_information,
+)
 from lexbits.information._gaussian import gaussian_entropy, gaussian_kl, gaussian_mutual_information
-from lexbits.information._joint import conditional_entropy, joint_entropy, mutual_information, pmi
+from lexbits.information._joint import (
+    conditional_entropy,
+    conditional_mutual_information,
+    joint_entropy,
+    mutual_information,
+    pmi,
+)
 from lexbits.information._maximum import MaximumEntropy, maximum_entropy
 from lexbits.information._neighbours import knn_entropy, knn_kl, knn_mutual_information
 from lexbits.information._radius import information_radius, js_divergence
@@ -30,6 +42,7 @@ __all__ = [
     "MaximumEntropy",
     "alpha_divergence",
     "conditional_entropy",
+    "conditional_mutual_information",
     "cross_entropy",
     "differential_entropy",
     "differential_kl",
@@ -52,5 +65,6 @@ __all__ = [
     "mutual_information",
     "perplexity",
     "pmi",
+    "renyi_entropy",
     "self_information",
 ]

@@ -1,7 +1,9 @@
 """Continuous distributions that are known, as SciPy's are: by quadrature or by sampling."""
 
 import math
+import warnings
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,10 +11,9 @@ import numpy as np
 from lexbits._errors import InputError
 from lexbits._options import whole_number
 from lexbits.information._inputs import nats_per_unit
+from lexbits.information._quadrature import LogDensity, mean_log_ratio
 
-# The integrals run over the logarithm of the tail's probability, down to e⁻²³⁰, about 1e-100.
-_DEPTHS = (math.log(2), 1, 2, 4, 8, 16, 32, 64, 128, 230)
-_UNDERFLOW_FROM = 30
+_SHARES = np.array([0.001, *np.linspace(0.05, 0.95, 19), 0.999])
 
 
 class Estimate(NamedTuple):
@@ -25,19 +26,24 @@ class Estimate(NamedTuple):
 def differential_entropy(p: Any, *, base: float = 2) -> float:
     """−∫ p log p for a SciPy distribution of one variable, by quadrature. It may be negative.
 
+    An integral that does not converge to six digits raises `InputError`.
+
     >>> from scipy import stats
     >>> round(differential_entropy(stats.uniform(0, 8)), 9)
     3.0
     """
     unit = nats_per_unit(base)
     _support(p, "p")
-    return _mean(p, lambda x: -p.logpdf(x)) / unit
+    # Floats are densest at 0, so a distribution is best moved there.
+    family, _, scale = _placed(p) or (lambda: p, 0, 1)
+    return (math.log(scale) - _mean(family(), lambda _: 0.0)) / unit
 
 
 def differential_kl(p: Any, q: Any, *, base: float = 2) -> float:
     """∫ p log(p/q) for two SciPy distributions of one variable, by quadrature.
 
-    It is infinite if p reaches beyond q's support, or if its tails are too heavy for q's.
+    It is infinite if p reaches beyond q's support, or if its tails are too heavy for q's. An
+    integral that does not converge to six digits raises `InputError`.
 
     >>> from scipy import stats
     >>> round(differential_kl(stats.uniform(0, 1), stats.uniform(0, 4)), 9)
@@ -47,7 +53,9 @@ def differential_kl(p: Any, q: Any, *, base: float = 2) -> float:
     (low, high), (floor, ceiling) = _support(p, "p"), _support(q, "q")
     if low < floor or high > ceiling:
         return math.inf
-    return max(_mean(p, lambda x: p.logpdf(x) - q.logpdf(x)), 0.0) / unit
+    if (own := _placed(p)) and (other := _placed(q)):
+        p, q = own[0](), other[0](loc=(other[1] - own[1]) / own[2], scale=other[2] / own[2])
+    return max(_mean(p, q.logpdf), 0.0) / unit
 
 
 def monte_carlo_kl(
@@ -102,29 +110,28 @@ def _support(distribution: Any, name: str) -> tuple[float, float]:
     return low, high
 
 
-@np.errstate(all="ignore")
-def _mean(p: Any, function: Callable[[float], float]) -> float:
-    """A function's mean under p. Taken over p's quantiles, it holds at any location and scale."""
-    from scipy.integrate import quad
+def _placed(distribution: Any) -> tuple[Callable[..., Any], float, float] | None:
+    """A frozen distribution's family with its shapes, its location and its scale."""
+    if not hasattr(distribution, "dist"):
+        return None
+    family, shapes = distribution.dist, distribution.dist.numargs
+    named = dict(zip(("loc", "scale"), distribution.args[shapes:], strict=False))
+    named |= distribution.kwds
+    loc, scale = float(named.pop("loc", 0)), float(named.pop("scale", 1))
+    return partial(family, *distribution.args[:shapes], **named), loc, scale
 
-    low, high = p.support()
 
-    def integrand(depth: float, quantile: Callable[[float], float]) -> float:
-        tail = math.exp(-depth)
-        x = quantile(tail)
-        value = float(function(x)) if low < x < high else 0.0
-        # Far out, a density may underflow where it is not truly 0.
-        return value * tail if math.isfinite(value) or depth < _UNDERFLOW_FROM else 0.0
-
-    total = 0.0
-    for quantile in (p.ppf, p.isf) if hasattr(p, "ppf") else (p.icdf, p.iccdf):
-        far, farthest = (
-            integrand(depth, quantile) for depth in (_DEPTHS[-1] / 3, _DEPTHS[-1] / 1.5)
-        )
-        if farthest > max(0.999 * far, 1e-9):
-            return math.inf
-        ends, points = (_DEPTHS[0], _DEPTHS[-1]), _DEPTHS[1:-1]
-        total += quad(
-            integrand, *ends, (quantile,), 1, points=points, epsabs=1e-13, epsrel=1e-11, limit=200
-        )[0]
-    return total if math.isfinite(total) else math.inf
+def _mean(p: Any, log_q: LogDensity) -> float:
+    """The mean of log p − log q under p."""
+    with warnings.catch_warnings(action="ignore"):
+        quantiles = (p.ppf if hasattr(p, "ppf") else p.icdf)(_SHARES)
+        low, high = map(float, p.support())
+        # This one density repeats along the whole line, which SciPy gives as its support.
+        if getattr(getattr(p, "dist", None), "name", None) == "vonmises":
+            low, high = p.mean() - math.pi, p.mean() + math.pi
+        try:
+            return mean_log_ratio(p.logpdf, log_q, low, high, quantiles)
+        except (ArithmeticError, RuntimeError) as error:
+            raise InputError(
+                f"The integral did not converge, since SciPy failed: {error}"
+            ) from None

@@ -1,10 +1,11 @@
 """Surprisal and its means."""
 
+import numbers
 from typing import Any
 
 import numpy as np
 
-from lexbits._errors import InputError
+from lexbits._errors import InputError, OptionError
 from lexbits.information._estimators import PLUGIN, Spectrum, estimator_named
 from lexbits.information._inputs import Aligned, Distribution, floats, nats_per_unit, plain
 from lexbits.information._stable import Floats, log_ratio
@@ -61,6 +62,33 @@ def entropy(p: Distribution, *, estimator: str = PLUGIN, axis: int = -1, base: f
         )
     nats = np.apply_along_axis(lambda counts: estimate(Spectrum.of(counts)), -1, weights)
     return plain(nats / unit)
+
+
+def renyi_entropy(p: Distribution, alpha: float, *, axis: int = -1, base: float = 2) -> Any:
+    """log(Σ pᵅ)/(1 − α), which weighs common outcomes more as α grows (Rényi 1961).
+
+    At 0 it is the logarithm of the number of outcomes, at 1 Shannon's entropy, at 2 the surprisal
+    of two draws being alike, and at infinity that of the likeliest outcome.
+
+    >>> round(renyi_entropy([2, 1, 1], 2), 6), renyi_entropy([2, 1, 1], float("inf"))
+    (1.415037, 1.0)
+    """
+    if not (isinstance(alpha, numbers.Real) and float(alpha) >= 0):
+        raise OptionError(f"alpha must be a number from 0 to infinity, not {alpha!r}.")
+    if alpha == 1:
+        return entropy(p, axis=axis, base=base)
+    unit, aligned, alpha = nats_per_unit(base), Aligned.of({"p": p}, axis), float(alpha)
+    (weights,), (total,) = aligned.weights, aligned.totals
+    surprisals = _surprisals(weights, total)
+    least = surprisals.min(axis=-1)
+    if alpha == np.inf:
+        return plain(least / unit)
+    with np.errstate(all="ignore"):
+        # Σ pᵅ − 1 keeps its digits near α = 1; elsewhere the largest term is taken out.
+        excess = (weights / total * np.expm1((1 - alpha) * surprisals)).sum(-1, where=weights > 0)
+        rest = np.exp(alpha * (least[..., None] - surprisals)).sum(-1, where=weights > 0)
+        far = least * (alpha / (alpha - 1)) + np.log(rest) / (1 - alpha)
+        return plain(np.where(np.abs(excess) < 0.5, np.log1p(excess) / (1 - alpha), far) / unit)
 
 
 def cross_entropy(p: Distribution, q: Distribution, *, axis: int = -1, base: float = 2) -> Any:

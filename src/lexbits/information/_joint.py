@@ -1,4 +1,4 @@
-"""Two variables, from their joint table. Only the cells above 0 are ever held.
+"""Two or three variables, from their joint table. Only the cells above 0 are ever held.
 
 A table has a row for each value of X and a column for each value of Y. It is an array, a SciPy
 sparse matrix, or a mapping from pairs ``(x, y)`` or from x to a mapping from y.
@@ -9,15 +9,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lexbits._errors import InputError, OptionError
 from lexbits._ranges import float_sums
 from lexbits.information._entropy import entropy
+from lexbits.information._estimators import PLUGIN, estimator_named
 from lexbits.information._inputs import check_weights, floats, nats_per_unit, plain, with_total
+from lexbits.information._labels import Places, cross_tabulated, numbered, paired
 from lexbits.information._stable import Floats, cross_difference, deviance, log_ratio, summable
-
-Places = NDArray[np.intp]
 
 _SCALE = 2.0**900
 
@@ -47,16 +46,68 @@ def conditional_entropy(joint: Any, *, given: int = 0, base: float = 2) -> float
     return float(plain((values / values.sum() * log_ratio(totals, values, rest)).sum() / unit))
 
 
-def mutual_information(joint: Any, *, base: float = 2) -> float:
+def mutual_information(
+    joint: Any, y: Any = None, *, estimator: str = PLUGIN, base: float = 2
+) -> float:
     """H(Y) − H(Y | X): the mean PMI, and 0 only if X and Y are independent.
+
+    Args:
+        joint: A table or, with ``y``, a vector of X's labels.
+        y: Y's label for each of X's.
+        estimator: A sample's own value is too high. The estimators of `entropy` correct each term
+            of H(X) + H(Y) − H(X, Y), so their result may be negative.
 
     >>> mutual_information({("a", "x"): 1, ("b", "y"): 1})
     1.0
+    >>> mutual_information(["a", "a", "b", "b"], [0, 1, 0, 1])
+    0.0
     """
-    unit, cells = nats_per_unit(base), _Cells.of(joint)
+    unit, _ = nats_per_unit(base), estimator_named(estimator)
+    if y is None:
+        cells = _Cells.of(joint)
+    else:
+        (rows, columns), counts = cross_tabulated({"x": joint, "y": y})
+        cells = _Cells(rows, columns, counts)
+    if estimator != PLUGIN:
+        sums = [float_sums(side, cells.values) for side in (cells.rows, cells.columns)]
+        each = _entropies([*sums, cells.values], estimator, base)
+        return each[0] + each[1] - each[2]
     margins = _Margins(cells)
     filled = deviance(*margins.shares()).sum() / _SCALE
     return float(plain((filled + margins.expected_in_empty_cells()) / unit))
+
+
+def conditional_mutual_information(
+    joint: Any, y: Any = None, z: Any = None, *, estimator: str = PLUGIN, base: float = 2
+) -> float:
+    """I(X; Y | Z): what X tells of Y once Z is known; 0 if they are independent for each Z.
+
+    Args:
+        joint: An array with the axes X, Y and Z, a mapping from triples ``(x, y, z)`` or, with
+            ``y`` and ``z``, a vector of X's labels.
+        y: Y's label for each of X's.
+        z: Z's label for each of X's.
+        estimator: Corrects each term of H(X, Z) + H(Y, Z) − H(X, Y, Z) − H(Z), as in `entropy`.
+
+    >>> conditional_mutual_information([0, 0, 1, 1], [0, 1, 0, 1], [0, 1, 1, 0])
+    1.0
+    """
+    unit, _ = nats_per_unit(base), estimator_named(estimator)
+    if y is None and z is None:
+        (xs, ys, zs), values = _triples(joint)
+    else:
+        (xs, ys, zs), values = cross_tabulated({"x": joint, "y": y, "z": z})
+    sides = [paired(xs, zs), paired(ys, zs), zs]
+    sums = [float_sums(side, values) for side in sides]
+    if estimator != PLUGIN:
+        each = _entropies([*sums, values], estimator, base)
+        return each[0] + each[1] - each[2] - each[3]
+    xz, yz, given = (total[side] for total, side in zip(sums, sides, strict=True))
+    # As p(x | y, z) over p(x | z), no product of small margins can underflow.
+    known, unknown = values / yz, xz / given
+    difference = cross_difference(values, given, xz, yz) / yz / given
+    logs = log_ratio(known, unknown, np.where(yz * xz > 1e-250, difference, known - unknown))
+    return max(float(plain((values * logs).sum() / values.sum() / unit)), 0.0)
 
 
 def pmi(joint: Any, *, base: float = 2) -> Any:
@@ -79,6 +130,32 @@ def pmi(joint: Any, *, base: float = 2) -> Any:
         key: {y: next(each) for y in row} if isinstance(row, Mapping) else next(each)
         for key, row in joint.items()
     }
+
+
+def _entropies(counts: list[Floats], estimator: str, base: float) -> list[float]:
+    if (counts[-1] % 1).any() or counts[-1].sum() > 2**63:
+        raise InputError(
+            f"The estimator {estimator} needs the whole counts of a sample, and joint holds "
+            "others. Give counts or labels, or use the estimator plugin."
+        )
+    return [float(entropy(each, estimator=estimator, base=base)) for each in counts]
+
+
+def _triples(joint: Any) -> tuple[list[Places], Floats]:
+    """The cells above 0 of a table of three variables."""
+    if isinstance(joint, Mapping):
+        places, values = _keyed(joint, 3, "triples (x, y, z)")
+    else:
+        table = floats(joint, "joint")
+        if table.ndim != 3:
+            raise InputError(
+                f"joint must have the axes X, Y and Z, and has shape {table.shape}. For vectors of "
+                "labels, give y and z too."
+            )
+        check_weights(table, "joint")
+        places, values = list(table.nonzero()), table[table > 0]
+    values, _ = with_total(values, "joint")
+    return [side[values > 0] for side in places], values[values > 0]
 
 
 def _is_sparse(joint: Any) -> bool:
@@ -118,16 +195,16 @@ class _Cells:
 def _from_mapping(joint: Mapping[Any, Any]) -> tuple[Places, Places, Floats]:
     if all(isinstance(row, Mapping) for row in joint.values()):
         joint = {(x, y): value for x, row in joint.items() for y, value in row.items()}
-    if not all(isinstance(key, tuple) and len(key) == 2 for key in joint):
-        raise InputError("The keys of joint must be pairs (x, y), or its values mappings.")
+    (rows, columns), values = _keyed(joint, 2, "pairs (x, y), or its values mappings")
+    return rows, columns, values
+
+
+def _keyed(joint: Mapping[Any, Any], size: int, keys: str) -> tuple[list[Places], Floats]:
+    if not all(isinstance(key, tuple) and len(key) == size for key in joint):
+        raise InputError(f"The keys of joint must be {keys}.")
     values = floats(list(joint.values()), "joint")
     check_weights(values, "joint", list(joint))
-    numbers: tuple[dict[Any, int], dict[Any, int]] = ({}, {})
-    rows, columns = (
-        np.array([seen.setdefault(key[side], len(seen)) for key in joint])
-        for side, seen in enumerate(numbers)
-    )
-    return rows, columns, values
+    return [numbered(side)[0] for side in zip(*joint, strict=True)], values
 
 
 class _Margins:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import date
 
+import numpy as np
 import polars as pl
 
 from lexbits._lazy import lazy
@@ -59,10 +60,16 @@ class Column:
         cls, own: pl.Series, contents: Contents, others: list[pl.Series] | None = None
     ) -> "Column":
         """The column that has these cells, one a document."""
-        cells = pl.concat([own, *(others or [])]).unique().drop_nulls()
-        places = cells.to_frame("cell").with_row_index()
-        codes = own.to_frame("cell").join(places, "cell", "left", maintain_order="left")["index"]
-        return cls(cells, codes, contents.label_format, contents.tokenizer.language)
+        every = pl.concat([own, *(others or [])])
+        # Hashes are ranked several times faster than text, and the check catches a collision.
+        for keys in (every.hash().set(every.is_null(), None), every):
+            codes = keys.rank("dense") - 1
+            rows = np.zeros(codes.drop_nulls().n_unique(), np.int64)
+            rows[codes.drop_nulls().to_numpy()] = codes.is_not_null().arg_true().to_numpy()
+            cells = every.gather(rows)
+            if cells.gather(codes).equals(every):
+                break
+        return cls(cells, codes[: len(own)], contents.label_format, contents.tokenizer.language)
 
     @property
     def name(self) -> str:

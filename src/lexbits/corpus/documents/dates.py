@@ -275,7 +275,7 @@ def _centuries(days: pl.Series, table: pl.DataFrame, spelling: str | None) -> tu
         short &= ~days.str.contains("[0-9]{4}")
     if not short.any():
         return ()
-    day, start = min(zip(days.filter(short)[:1000], table["start"].filter(short), strict=False))
+    day, start = table.select(day=days, start="start").filter(short).top_k(1, by="start").row(0)
     return (
         f"In {days.name}, years of two digits were read as 1970 to 2069: {day!r} is "
         f"{start:%Y-%m-%d}.",
