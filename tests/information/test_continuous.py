@@ -144,7 +144,7 @@ def test_bad_input_names_its_cause(call, cause):
         stats.dgamma(0.05, 7),
         stats.weibull_max(0.05, 3),
         stats.genpareto(-7),
-        stats.genextreme(3),
+        stats.genextreme(2.5),
         stats.pareto(0.01),
         stats.t(0.05),
         stats.lognorm(20),

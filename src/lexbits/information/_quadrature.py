@@ -86,7 +86,7 @@ class _Ray:
             whole, owners = halves[:, rest], np.tile(owners, 2)[rest]
         return sums, errors, brink
 
-    def beyond(self, rungs: Floats, between: Floats) -> tuple[int, Floats, float]:
+    def beyond(self, rungs: Floats, between: Floats, noise: Floats) -> tuple[int, Floats, float]:
         """The best rung to stop at, counted from the outermost; what lies past it; its error."""
         mass, log_p, log_q = self.at(rungs)
         ratio = np.where(np.isfinite(log_p - log_q), log_p - log_q, 0)
@@ -104,7 +104,8 @@ class _Ray:
         )
         errors = np.where(np.isnan(errors), np.inf, np.maximum(errors, 1e-12))
         errors = np.maximum(errors[:, :-1], errors[:, 1:])  # Two rungs may agree by chance.
-        stop, model = divmod(int(errors.T.argmin()), 2)
+        within = np.cumsum(noise[::-1])[::-1][: errors.shape[1]]
+        stop, model = divmod(int((errors + within).T.argmin()), 2)
         # What grows outward, and no slower than before, has no end.
         endless = terms[0] > 0 and growth[0] - 1e-9 <= growth[1] <= 1e-9
         if endless and np.isfinite(masses[0]) and not errors[model, stop] < _TOLERANCE:
@@ -129,10 +130,12 @@ class _Ray:
         firsts = np.searchsorted(edges, rungs if ends else rungs[:-1])
         sums, errors = np.add.reduceat(sums, firsts, axis=1), np.add.reduceat(errors, firsts)
         tried = min(_RUNGS_TRIED, len(rungs))
-        inner, total, error = self.beyond(rungs[:tried], sums[:, : tried - 1])
+        inner, total, error = self.beyond(rungs[:tried], sums[:, : tried - 1], errors)
         outer = 0
         if not ends:
-            outer, far, doubt = self.beyond(rungs[::-1][:tried], sums[:, ::-1][:, : tried - 1])
+            outer, far, doubt = self.beyond(
+                rungs[::-1][:tried], sums[:, ::-1][:, : tried - 1], errors[::-1]
+            )
             total, error = total + far, error + doubt
         kept = slice(inner, len(errors) - outer)
         return total + sums[:, kept].sum(axis=1), error + errors[kept].sum(), brink
@@ -149,7 +152,7 @@ def mean_log_ratio(
             log_q = _continued(log_q, median, math.copysign(1, end))
     rays = _rays(low, high, median)
     parts = [_Ray(*ray, log_p, log_q).total(quantiles) for ray in rays]
-    mass, mean, unmet = (float(value) for value in sum(part[0] for part in parts))
+    mass, mean, unmet = (float(value) for value in np.sum([part[0] for part in parts], axis=0))
     error, brink = sum(part[1] for part in parts), max(part[2] for part in parts)
     if not abs(mass - 1) < _TOLERANCE:
         cause = f"p's mass came to {mass:.7g}" if math.isfinite(mass) else "p's tails are unclear"
@@ -169,7 +172,7 @@ def mean_log_ratio(
 
 def _continued(log_q: LogDensity, median: float, sign: float) -> LogDensity:
     """An exponential or power tail, carried on where SciPy takes the log of an underflow."""
-    distances = 2.0 ** np.arange(-40, 332, 0.5)
+    distances = 2.0 ** np.arange(-40, 333, 0.5) * max(abs(median), 1)
     logs = np.broadcast_to(log_q(median + sign * distances), distances.shape)
     last = int(np.flatnonzero(logs > -700).max(initial=0))
     if last < 2 or logs[-1] > -np.inf:
@@ -184,9 +187,9 @@ def _continued(log_q: LogDensity, median: float, sign: float) -> LogDensity:
         return log_q
 
     def continued(x: Floats) -> Floats:
-        distance = sign * (x - median)
+        distance: Floats = sign * (x - median)
         far = logs[last] + outer * (scale(distance) - scale(distances[last]))
-        return np.where(distance > distances[last], far, log_q(x))
+        return np.asarray(np.where(distance > distances[last], far, log_q(x)), np.float64)
 
     return continued
 

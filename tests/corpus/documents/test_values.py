@@ -252,3 +252,20 @@ def test_a_scale_of_dates_is_in_years(caplog):
 def test_extents(labels, starts, ends):
     np.testing.assert_allclose(extents(pl.Series(labels)), [starts, ends], rtol=1e-12)
     assert extents(pl.Series([*labels, "rest"])) is None
+
+
+def test_decimal_mark_settles_a_column_and_an_idle_option_is_noted(caplog):
+    assert kept(["1,200", "3,456"], "x>2000", decimal_mark=".") == ["3,456"]
+    assert kept(["1,200", "3,456"], "x<2", decimal_mark=",") == ["1,200"]
+    assert "no effect" not in caplog.text
+    corpus_of("5", date_format="%Y %Q", label_separator=";").filter("x>1")
+    assert "--date-format '%Y %Q' fits no label" in caplog.text
+    assert "--label-separator ';' fits no label" in caplog.text
+
+
+def test_the_samples(data):
+    assert lb.read(data / "cases/compact_dates.csv", where="date>=2000").documents[
+        "date"
+    ].to_list() == ["20010113"]
+    decades = lb.frequencies(data / "cases/dmy.csv", by="date:10")["group"]
+    assert set(decades) == {"1980-1989", "1990-1999", "2000-2009"}

@@ -114,13 +114,14 @@ def _filled(table: pl.DataFrame, other: pl.DataFrame) -> pl.DataFrame:
 def _packed(digits: pl.Series, spelling: str | None, language: str, dated: bool) -> Dates | None:
     """The dates of a column of numbers, if nearly all those that are no years are dates."""
     least = max(_MOST * int((digits.str.len_bytes() > 4).sum()), 1)
-    if spelling and (digits.str.len_bytes() > 4).any():
-        given = read_dates(digits.set(digits.str.len_bytes() <= 4, None), language, spelling)
+    if spelling:
+        given = in_format(digits.set(digits.str.len_bytes() <= 4, None), spelling)
         # Any price would pass for a Unix time, or for a date without its noughts.
-        start = given.table["start"]
-        whole = start.dt.to_string(spelling).str.zfill(10) == digits.str.zfill(10)
-        if (whole & (digits.str.len_bytes() >= (8 if "%s" in spelling else 5))).sum() >= least:
-            return given
+        if given["start"].count() >= least:
+            spelt = given["start"].dt.replace_time_zone("UTC").dt.to_string(spelling)
+            long = digits.str.len_bytes() >= (8 if "%s" in spelling else 5)
+            if (long & (spelt.str.zfill(10) == digits.str.zfill(10))).sum() >= least:
+                return read_dates(digits.set(given["start"].is_null(), None), language, spelling)
     for way, (shape, *_) in enumerate(_PACKED):
         if digits.str.contains(shape).sum() >= least:
             dates = _if_dates(unpacked(digits, way), language, least)
