@@ -14,10 +14,26 @@ from lexbits.tokenize.interner import Interner
 from lexbits.tokenize.languages import language
 
 BLANKS = re.compile(f"([{rules.SPACES}{rules.LINE_BREAKS}{rules.PARAGRAPH_BREAK}]+)")
+NUMBER = re.compile(f"[{rules.SPACES}]+[0-9]")
 FRAGMENTS = [
     *"abwxDIJPé1 3_.,;:'’‘-‐()/<^=#@!?*|\"\n\xa0\u00ad\u200e\u0301\u2029жЖक़ि中あカก😀",
     *["  ", ". ", "Mr", "etc", "U.S", "www.", "http://", "a.org", "l'", "pág", "т.е", ":-)", "^_^"],
-    *["Fig", "no", ". 3", "The", "´", "ʼ", "\ufe0f", "\u200c", "־", "Ph"],
+    *[
+        "Fig",
+        "no",
+        ". 3",
+        "The",
+        "´",
+        "ʼ",
+        "\ufe0f",
+        "\u200c",
+        "־",
+        "Ph",
+        "\x85",
+        "\u3000",
+        "\t",
+        "\x01",
+    ],
 ]
 texts = st.lists(st.sampled_from(FRAGMENTS), max_size=25).map("".join)
 
@@ -30,7 +46,7 @@ def by_rules(text, code):
             lines = sum(map(part.count, rules.LINE_BREAKS)) + 2 * part.count(rules.PARAGRAPH_BREAK)
             gap = max(gap, [SPACE, LINE, PARAGRAPH][min(lines, 2)])
             continue
-        if code and part.endswith(".") and re.match(" [0-9]", "".join(parts[at + 1 : at + 3])):
+        if code and part.endswith(".") and NUMBER.match("".join(parts[at + 1 : at + 3])):
             part += " "
         for token in rules.split_chunk(part, language(code)) if code else filter(None, [part]):
             tokens.append((token, gap))
@@ -72,7 +88,7 @@ def test_every_character_that_the_kernel_takes_on():
         "a'{0}",
         "_{0}",
     ]
-    characters = map(chr, np.flatnonzero(classes < scanner._HARD))
+    characters = [chr(point) for point in np.flatnonzero(classes < scanner._HARD)]
     text = " ".join(frame.format(c) for c in characters for frame in frames)
     assert by_kernel([text], "en") == [by_rules(text, "en")]
 

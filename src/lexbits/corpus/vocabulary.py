@@ -162,7 +162,9 @@ class Vocabulary:
             kinds[:] = self._kinds(self.table.slice(start, _TYPES_AT_ONCE))
             kinds[(part == "").to_numpy()] = PUNCTUATION
             parts.append(part.filter(kinds == WORD))
-        words, numbers = ranked(pl.concat(parts))
+        words = pl.concat(parts, rechunk=True)
+        del parts
+        words, numbers = _ranked(words)
         codes[codes == WORD] = numbers
         return Folding(HeldFrame(words.to_frame("word")), Held(codes))
 
@@ -177,14 +179,29 @@ class Vocabulary:
         return table.select(kind.cast(pl.Int8)).to_series().to_numpy()
 
 
-def ranked(words: pl.Series) -> tuple[pl.Series, NDArray[np.int32]]:
+def _ranked(words: pl.Series) -> tuple[pl.Series, NDArray[np.int32]]:
     """The distinct words in order, and each word's place among them."""
-    word = pl.col("word")
-    start = (word + "\0" * 8).cast(pl.Binary).bin.head(8)
-    by = pl.arg_sort_by(start.bin.reinterpret(dtype=pl.UInt64, endianness="big"), word)
-    order = words.to_frame("word").select(by).to_series().to_numpy()
-    ordered = words.gather(order)
-    fresh = ordered.ne_missing(ordered.shift())
-    numbers = np.empty(len(words), np.int32)
-    numbers[order] = np.cumsum(fresh.to_numpy(), dtype=np.int32) - 1
-    return ordered.filter(fresh), numbers
+    order, cuts = _roughly_sorted(words)
+    numbers, count = np.empty(len(words), np.int32), 0
+    for rough in np.split(order, cuts):
+        part = words.gather(rough)
+        exact = part.arg_sort()
+        part, places = part.gather(exact), rough[exact.to_numpy()]
+        fresh = part.ne_missing(part.shift()).to_numpy()
+        numbers[places] = np.cumsum(fresh, dtype=np.int32) + (count - 1)
+        firsts = places[fresh]
+        order[count : count + len(firsts)] = firsts
+        count += len(firsts)
+    return words.gather(order[:count]), numbers
+
+
+def _roughly_sorted(words: pl.Series) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
+    """Words' order by their first eight bytes, and places to cut it that part no equal ones."""
+    keys = np.empty(len(words), np.uint64)
+    for start in range(0, len(words), _TYPES_AT_ONCE):
+        heads = (words.slice(start, _TYPES_AT_ONCE) + "\0" * 8).cast(pl.Binary).bin.head(8)
+        keys[start : start + len(heads)] = heads.bin.reinterpret(dtype=pl.UInt64, endianness="big")
+    order = np.argsort(keys)
+    cuts = np.searchsorted(keys, keys[order[_TYPES_AT_ONCE::_TYPES_AT_ONCE]], sorter=order)
+    del keys
+    return order.astype(np.uint32), np.unique(cuts)

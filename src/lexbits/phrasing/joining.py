@@ -5,17 +5,20 @@ units: left, right, and up to two connectors between them.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import groupby, pairwise
 from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexbits._kernels import inline, kernel
-from lexbits.corpus.shard import Block
+from lexbits.corpus.contents import Contents
+from lexbits.corpus.shard import Block, Shard, Span, spans_of
 from lexbits.corpus.tokens import Tokens, is_parted, type_at
 from lexbits.counting.grouping import Rows
-from lexbits.counting.slots import Codes, Counts, Scanned
+from lexbits.counting.slots import Codes, Counts, Scanned, Task
 from lexbits.runtime.store import Stored
 
 NONE: Final = 0xFFFFFFFF
@@ -25,6 +28,8 @@ MAY_OPEN, MAY_CLOSE, CONNECTS = 1, 2, 4
 """What a type may do in a new phrase."""
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
+_REACH = 1 << 14
+"""Tokens further ahead change a join only through an unbroken chain of ever stronger joins."""
 
 Flags = NDArray[np.uint8]
 
@@ -61,13 +66,40 @@ class Pass:
 
 
 def units_of(block: Block, codes: Stored, passes: Sequence[Pass], start: int, stop: int) -> Units:
-    """The units after some passes, in the whole runs of words that start in a range."""
-    ids, starts = _words(block.tokens, codes.load().take(block.types), start, stop)
+    """The units after some passes, in a range of tokens at whose ends no phrase is cut."""
+    stop = min(stop, len(block.tokens))
+    ids = codes.load().take(block.types_at(np.arange(start, stop)))
+    starts = np.arange(start, stop + 1)
     for each in passes:
         tables = each.joins.load(), each.slots.load(), each.opens.load()
         count = _join(block.tokens, ids, starts, *tables)
         ids, starts = ids[:count], starts[: count + 1]
     return Units(ids, starts)
+
+
+def whole_spans(
+    shards: Sequence[Shard], most: int, codes: Stored, passes: Sequence[Pass]
+) -> list[Span]:
+    """Spans of about so many tokens that cut no phrase, even in text with no punctuation."""
+    spans = []
+    for shard, group in groupby(spans_of(shards, most), lambda span: span.shard):
+        (first, *others), edges = group, [0]
+        block = shard.load() if others else None
+        for span in others:
+            if block is not None and span.start > edges[-1]:
+                edges.append(_unit_start(block, codes, passes, edges[-1], span.start))
+        ranges = pairwise([0, *sorted({*edges[1:], shard.size})])
+        spans += [replace(first, start=start, stop=stop) for start, stop in ranges]
+    return spans
+
+
+def _unit_start(block: Block, codes: Stored, passes: Sequence[Pass], known: int, at: int) -> int:
+    """The first start of a unit from a place on, given an earlier one."""
+    near = np.arange(max(known, at - _REACH), at)
+    if len(marks := near[codes.load().take(block.types_at(near)) < 0]):
+        known = int(marks[-1])
+    starts = units_of(block, codes, passes, known, at + _REACH).starts
+    return int(starts[np.searchsorted(starts, at)])
 
 
 @dataclass(frozen=True)
@@ -83,36 +115,20 @@ class Candidates(Scanned):
     passes: tuple[Pass, ...]
     size: int = 4
 
+    def tasks(self, contents: Contents, most: int) -> list[Task]:
+        spans = whole_spans(contents.shards, most, self.codes, self.passes)
+        return [partial(self._in_span, span) for span in spans]
+
     def find(self, block: Block, start: int, stop: int) -> tuple[Rows, Counts]:
-        units = units_of(block, self.codes, self.passes, start, stop)
-        roles = self.roles.load().take(block.types)
-        return _candidates(block.tokens, block.starts, units.ids, units.starts, roles)
+        units = units_of(block, self.codes, self.passes, start, stop + _REACH)
+        roles, own = self.roles.load().take(block.types), int(np.searchsorted(units.starts, stop))
+        return _candidates(block.tokens, block.starts, units.ids, units.starts, own, roles)
 
 
 @inline
 def _follows(tokens: Tokens, ids: Codes, starts: Counts, unit: int) -> bool:
     """Whether there is such a unit, and it goes on the run of words before it."""
     return unit < len(ids) and ids[unit] >= 0 and not is_parted(tokens, starts[unit])
-
-
-@inline
-def _run_start(tokens: Tokens, codes: Codes, at: int) -> int:
-    while (
-        0 < at < len(tokens) and not is_parted(tokens, at) and codes[type_at(tokens, at - 1)] >= 0
-    ):
-        at += 1
-    return at
-
-
-@kernel
-def _words(tokens: Tokens, codes: Codes, start: int, stop: int) -> tuple[Codes, Counts]:
-    start, stop = _run_start(tokens, codes, start), _run_start(tokens, codes, stop)
-    ids = np.empty(stop - start, np.int32)
-    starts = np.empty(stop - start + 1, np.int64)
-    for at in range(start, stop):
-        ids[at - start], starts[at - start] = codes[type_at(tokens, at)], at
-    starts[-1] = stop
-    return ids, starts
 
 
 @inline
@@ -195,13 +211,13 @@ def _put(
 
 @kernel
 def _candidates(
-    tokens: Tokens, documents: Counts, ids: Codes, starts: Counts, roles: Flags
+    tokens: Tokens, documents: Counts, ids: Codes, starts: Counts, own: int, roles: Flags
 ) -> tuple[Rows, Counts]:
     size = starts[-1] - starts[0]
     rows = np.empty((size + size // 2 + 1, 5), np.uint32)
     tallies = np.zeros((2, len(roles)), np.int64)
     count = document = 0
-    for left in range(len(ids)):
+    for left in range(own):
         if ids[left] < 0 or not _follows(tokens, ids, starts, left + 1):
             continue
         while documents[document + 1] <= starts[left]:

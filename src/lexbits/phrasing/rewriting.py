@@ -12,10 +12,10 @@ from lexbits._gaps import JOINED, LINE, PARAGRAPH
 from lexbits._kernels import kernel
 from lexbits._ranges import offsets_of
 from lexbits.corpus.contents import Contents
-from lexbits.corpus.shard import Span, spans_of
+from lexbits.corpus.shard import Span
 from lexbits.corpus.tokens import Tokens, gap_at, type_at
 from lexbits.counting.slots import Codes, Counts
-from lexbits.phrasing.joining import Pass, units_of
+from lexbits.phrasing.joining import Pass, units_of, whole_spans
 from lexbits.runtime.runner import Runner
 from lexbits.runtime.store import Stored
 from lexbits.tokenize.interner import Bytes, terminated
@@ -45,7 +45,7 @@ def rewritten(
     offsets = offsets_of(forms.str.len_bytes().to_numpy() + 1)
     share = runner.share
     writer = _Writer(share(codes), share(pool), share(offsets), tuple(passes), style)
-    spans = spans_of(contents.shards, runner.budget.rows(_BYTES_A_TOKEN))
+    spans = whole_spans(contents.shards, runner.budget.rows(_BYTES_A_TOKEN), writer.codes, passes)
     return zip(spans, runner.map(writer, spans, "Writing"), strict=True)
 
 

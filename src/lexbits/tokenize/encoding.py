@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexbits._gaps import JOINED
-from lexbits._ranges import expand, offsets_of
+from lexbits._ranges import offsets_of
 from lexbits.tokenize import rules
+from lexbits.tokenize.chunks import cut, spread
 from lexbits.tokenize.interner import Bytes, Ids, Interner, bounds_between, padded
-from lexbits.tokenize.scanner import Scan, scan
+from lexbits.tokenize.scanner import scan
 
 FIELD = "\x1f"
 """Marks a type as given, not found: ``form␟`` in a token list, ``form␟lemma␟pos`` if annotated.
@@ -20,6 +20,7 @@ Each further attribute that a token has follows as ``␟name=value``.
 """
 
 _BYTES_WORTH_A_PROCESS = 1 << 20
+_USUAL_TYPES = 1 << 17
 # A line break between two characters of U+3000–U+9FFF (but the space) or U+FF00–U+FFBF.
 _WIDE = rb"(?:[\xe3-\xe9]..|\xef[\xbc-\xbe].)"
 _WRAP = re.compile(rb"\n(?=%s)(?<=%s\n)(?!\xe3\x80\x80)(?<!\xe3\x80\x80\n)" % (_WIDE, _WIDE))
@@ -51,21 +52,21 @@ def encode_text(text: bytes, documents: int, language: str | None, processes: in
     A first token's gap is what stood before it, so a piece can be joined to the one before.
     """
     data = padded(text)
-    found = scan(data, documents, language)
-    types = Interner(1 << min(len(found.gaps).bit_length(), 16))
-    ids, gaps = types.add(data, found.bounds), found.gaps
-    starts = np.append(0, found.ends[:, 0]).astype(np.int64)
-    if language is not None and len(found.hard):
-        more, lengths = _split_hard_chunks(data, found, types, language, processes)
-        places = np.repeat(found.hard[:, 3], lengths).astype(np.int64)
-        ids, gaps = np.insert(ids, places, more), np.insert(gaps, places, JOINED)
-        before = offsets_of(lengths)
-        starts[1:] += before[found.ends[:, 1]]
-        # A chunk of invisible characters has no token, so its gap passes to the next one.
-        heirs = found.hard[:, 3] + before[:-1]
-        inside = heirs < len(ids)
-        np.maximum.at(gaps, heirs[inside], found.hard[inside, 2].astype(np.uint8))
-    return Encoded(ids, gaps, starts, types.text())
+    chunks = cut(data, len(text), documents, language is not None)
+    distinct = Interner(min(len(chunks.gaps), _USUAL_TYPES))
+    numbers = distinct.add(data, chunks.bounds)
+    if language is None:
+        return Encoded(numbers, chunks.gaps, chunks.starts, distinct.text())
+
+    # Most chunks repeat, and each is split only once.
+    bounds, lengths = scan(distinct, language)
+    types = Interner(min(len(bounds), _USUAL_TYPES // 2))
+    tokens, firsts = types.add(distinct.pool, bounds), offsets_of(lengths)[:-1]
+    if len(hard := np.flatnonzero(lengths == 0)):
+        more, edges = _split_hard_chunks(distinct, hard, types, language, processes)
+        firsts[hard], lengths[hard] = edges[:-1] + len(tokens), np.diff(edges)
+        tokens = np.append(tokens, more)
+    return Encoded(*spread(chunks, numbers, firsts, lengths, tokens), types.text())
 
 
 def encode_tokens(frame: pl.DataFrame, lengths: NDArray[np.int64]) -> Encoded:
@@ -91,21 +92,20 @@ def encode_types(
 
 
 def _split_hard_chunks(
-    data: Bytes, found: Scan, types: Interner, language: str, processes: int
+    distinct: Interner, hard: NDArray[np.intp], types: Interner, language: str, processes: int
 ) -> tuple[Ids, NDArray[np.int64]]:
-    """The tokens of the hard chunks, and how many each has. ICU sees each only once."""
-    distinct = Interner()
-    chunks = distinct.add(data, np.ascontiguousarray(found.hard[:, :2]))
-    text = _split_chunks(distinct.text(), language, processes)
+    """The tokens of the hard chunks, and where those of each start and end."""
+    pool, offsets = distinct.pool.data, distinct.offsets
+    places = zip(offsets[hard].tolist(), offsets[hard + 1].tolist(), strict=True)
+    text = _split_chunks(
+        b"".join([pool[start:stop] for start, stop in places]), language, processes
+    )
 
     pieces = padded(text)
     marks = np.flatnonzero((pieces[: len(text)] | 32) == 32)
     ends_chunk = pieces[marks] == 0
     ids = types.add(pieces, bounds_between(marks)[~ends_chunk])
-    edges = np.append(0, np.flatnonzero(ends_chunk) - np.arange(len(distinct)))
-
-    lengths = np.diff(edges)[chunks]
-    return ids[expand(edges[chunks], lengths)], lengths
+    return ids, np.append(0, np.flatnonzero(ends_chunk) - np.arange(len(hard)))
 
 
 def _split_chunks(chunks: bytes, language: str, processes: int) -> bytes:

@@ -1,5 +1,6 @@
 """Numbers for strings: a hash table over UTF-8 bytes."""
 
+import mmap
 from itertools import pairwise
 from typing import Any
 
@@ -7,23 +8,30 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexbits._kernels import eight_bytes, inline, kernel, prefetch
+from lexbits._kernels import eight_bytes, kernel, prefetch
 
 Bytes = NDArray[np.uint8]
 Ids = NDArray[np.uint32]
+Keys = NDArray[np.uint64]
 
-PADDING = bytes(8)
-"""Ends every buffer, so that eight bytes can be read at once anywhere in it."""
-
-_MIX = np.uint64(0x9E3779B97F4A7C15)
-_STRINGS_AT_ONCE = 1 << 18  # Each is copied a few times on its way to or from Polars.
+_PADDING = 16  # Ends every buffer, so that a key can be read at once anywhere in it.
+_SHORT = 12
+_STRINGS_AT_ONCE = 1 << 17  # Each is copied a few times on its way to or from Polars.
 _GROUP = 64
-_ALL = np.uint64(0xFFFFFFFFFFFFFFFF)
+_MAPPED_BYTES = 12 << 20
+_NO_SLOTS = np.empty(0, np.uint64)
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+_ONE, _BYTE, _HALF, _LOW_HALF = map(np.uint64, (1, 8, 32, 0xFFFFFFFF))
+# For a string of each length, its bits among the first eight bytes, and among the next eight.
+_FIRST = np.array([256 ** min(length, 8) - 1 for length in range(_SHORT + 1)], np.uint64)
+_SECOND = np.array([256 ** max(length - 8, 0) - 1 for length in range(_SHORT + 1)], np.uint64)
 
 
 def padded(text: bytes) -> Bytes:
-    """Text as an array that kernels may read."""
-    return np.frombuffer(text + PADDING, np.uint8)
+    """A copy of some text, as an array that kernels may read."""
+    data = np.empty(len(text) + _PADDING, np.uint8)
+    data[: len(text)], data[len(text) :] = np.frombuffer(text, np.uint8), 0
+    return data
 
 
 def terminated(strings: pl.Series) -> bytes:
@@ -40,30 +48,49 @@ def bounds_between(ends: NDArray[np.intp]) -> Ids:
 
 
 class Interner:
-    """Gives each distinct non-empty string the next free number."""
+    """Gives each distinct non-empty string the next free number.
+
+    A slot holds a key of twelve bytes and its number, so most look-ups touch one cache line. A
+    short string is its own key. A long one has a hash whose first byte is NUL, and is compared in
+    full.
+    """
 
     def __init__(self, capacity: int = 1 << 10) -> None:
-        self._count = 0
-        self._pool = np.empty(capacity * 16, np.uint8)
-        self._offsets = np.zeros(capacity + 1, np.int64)
-        self._keys = np.empty(capacity, np.uint64)
-        self._slots = np.zeros(capacity * 2, np.uint32)
+        self._count, self._capacity = 0, capacity
+        self._slots: Keys = _NO_SLOTS
+        self._offsets = np.zeros(1, np.int64)
+        self._pool = np.empty(capacity * 16 + _PADDING, np.uint8)
 
     def __len__(self) -> int:
         return self._count
 
+    @property
+    def pool(self) -> Bytes:
+        """The strings in the order of their numbers, each followed by NUL; then padding."""
+        return self._pool[: self._offsets[self._count] + _PADDING]
+
+    @property
+    def offsets(self) -> NDArray[np.int64]:
+        """Where each string starts in `pool`, then where the padding does."""
+        return self._offsets[: self._count + 1]
+
     def add(self, data: Bytes, bounds: Ids) -> Ids:
         """The numbers of the strings that the rows of ``bounds`` mark in padded ``data``."""
-        ids = np.empty(len(bounds), np.uint32)
+        ids, keys = np.empty(len(bounds), np.uint32), np.empty((_GROUP, 3), np.uint64)
+        if not len(self._slots):
+            self._make_table(2 << (max(self._capacity, self._count, 1) - 1).bit_length())
         done = 0
         while True:
-            done, self._count = _intern(
-                data, bounds, ids, done,
-                self._pool, self._offsets, self._keys, self._slots, self._count,
+            rows, self._count = _intern(
+                data, bounds[done:], ids[done:], keys,
+                self._pool, self._offsets, self._slots, self._count,
             )  # fmt: skip
-            if done == len(bounds):
+            if (done := done + rows) == len(bounds):
                 return ids
-            self._grow()
+            if self._count + 1 < len(self._offsets):
+                self._pool = _extended(self.pool, 2 * len(self._pool))
+            else:
+                self._make_table(len(self._slots))  # Twice as many: each is two numbers.
 
     def add_terminated(self, text: bytes) -> Ids:
         """The numbers of strings that are each followed by NUL."""
@@ -78,10 +105,11 @@ class Interner:
 
     def text(self) -> bytes:
         """The strings in the order of their numbers, each followed by NUL."""
-        return self._pool[: self._offsets[self._count]].tobytes()
+        return self.pool[:-_PADDING].tobytes()
 
     def strings(self) -> pl.Series:
-        """The strings in the order of their numbers."""
+        """The strings in the order of their numbers. The table makes way, until it is next used."""
+        self._slots = _NO_SLOTS
         edges = self._offsets[[*range(0, self._count, _STRINGS_AT_ONCE), self._count]]
         parts = [
             pl.Series([self._pool[start : stop - 1].tobytes()]).cast(pl.String).str.split("\0")[0]
@@ -89,55 +117,25 @@ class Interner:
         ]
         return pl.concat(parts, rechunk=True) if parts else pl.Series(dtype=pl.String)
 
-    def _grow(self) -> None:
-        if self._count < len(self._keys):
-            self._pool = _extended(self._pool, len(self._pool))
-            return
-        self._offsets = _extended(self._offsets, self._count)
-        self._keys = _extended(self._keys, self._count)
-        self._slots = np.zeros(len(self._keys) * 2, np.uint32)
-        _rehash(self._keys, self._count, self._slots)
+    def _make_table(self, slots: int) -> None:
+        """The strings are added again, each onto itself, so two tables are never held at once."""
+        count, self._count, self._slots = self._count, 0, _NO_SLOTS
+        self._offsets = _extended(self._offsets[: count + 1], slots * 3 // 4 + 1)
+        self._slots = _extended(_NO_SLOTS, 2 * slots)
+        for start in range(0, count, _STRINGS_AT_ONCE):
+            edges = self._offsets[start : min(start + _STRINGS_AT_ONCE, count) + 1]
+            self.add(self._pool[edges[0] :], bounds_between(edges[1:] - edges[0] - 1))
 
 
-def _extended(array: NDArray[Any], more: int) -> NDArray[Any]:
-    longer = np.empty(len(array) + more, array.dtype)
+def _extended(array: NDArray[Any], length: int) -> NDArray[Any]:
+    """An array with zeros after it. A large one is mapped, since the heap would not give it back."""
+    size = length * array.itemsize
+    if size < _MAPPED_BYTES:
+        longer = np.zeros(length, array.dtype)
+    else:
+        longer = np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), array.dtype)
     longer[: len(array)] = array
     return longer
-
-
-@inline
-def _word(data: Bytes, at: Any, stop: Any) -> np.uint64:
-    """Up to eight bytes as an integer."""
-    return eight_bytes(data, at) & _ALL >> np.uint64(8 * max(8 - (stop - at), 0))  # type: ignore[no-any-return]
-
-
-@inline
-def _key(data: Bytes, start: Any, stop: Any) -> np.uint64:
-    """A short string is its own key.
-
-    A long one has a hash whose first byte is NUL, which no short key has, and is compared in full.
-    """
-    start, stop = np.int64(start), np.int64(stop)
-    key = _word(data, start, stop)
-    if stop - start > 8:
-        for at in range(start + 8, stop, 8):
-            key = (key ^ key >> np.uint64(29)) * _MIX + _word(data, at, stop)
-        key = (key ^ key >> np.uint64(29)) * _MIX << np.uint64(8)
-    return key
-
-
-@inline
-def _home(key: np.uint64, slots: Ids) -> np.uint64:
-    return (key ^ key >> np.uint64(29)) * _MIX >> np.uint64(32) & np.uint64(len(slots) - 1)
-
-
-@kernel
-def _rehash(keys: NDArray[np.uint64], count: int, slots: Ids) -> None:
-    for number in range(count):
-        slot = _home(keys[number], slots)
-        while slots[slot]:
-            slot = slot + np.uint64(1) & np.uint64(len(slots) - 1)
-        slots[slot] = number + 1
 
 
 @kernel
@@ -145,52 +143,71 @@ def _intern(
     data: Bytes,
     bounds: Ids,
     ids: Ids,
-    first: int,
+    keys: Keys,
     pool: Bytes,
     offsets: NDArray[np.int64],
-    keys: NDArray[np.uint64],
-    slots: Ids,
+    slots: Keys,
     count: int,
 ) -> tuple[int, int]:
-    """Fill ``ids`` from row ``first`` until done or out of room; return the row and the count."""
-    coming = np.empty(_GROUP, np.uint64)
-    for row in range(first, len(bounds)):
-        turn = np.uint64(row - first) % np.uint64(_GROUP)
-        if turn == 0:
-            # The cache misses of a group of strings then overlap, instead of queueing.
-            ahead = min(_GROUP, len(bounds) - row)
-            for later in range(ahead):
-                coming[later] = _key(data, bounds[row + later, 0], bounds[row + later, 1])
-                prefetch(slots, _home(coming[later], slots))
-            for later in range(ahead):
-                prefetch(keys, np.uint64(slots[_home(coming[later], slots)]))
-        start, stop = np.int64(bounds[np.uint64(row), 0]), np.int64(bounds[np.uint64(row), 1])
-        length, key = stop - start, coming[turn]
-        slot = _home(key, slots)
-        while slots[slot]:
-            number = np.uint32(slots[slot] - 1)
-            if keys[number] == key:
-                if length <= 8:
-                    break
-                known = offsets[number]
-                same = offsets[number + 1] - known == length + 1
+    """Fill ``ids`` until done or out of room; return how many are filled, and the count."""
+    rows, wrap = np.uint64(len(bounds)), np.uint64(len(slots) - 2)
+    row = np.uint64(0)
+    while row < rows:
+        # The cache misses of a group of strings overlap, instead of queueing.
+        group = np.uint64(0)
+        while group < np.uint64(_GROUP) and row + group < rows:
+            start = np.int64(bounds[row + group, 0])
+            length = bounds[row + group, 1] - start
+            if length <= _SHORT:
+                first = eight_bytes(data, start) & _FIRST[np.uint64(length)]
+                second = eight_bytes(data, start + 8) & _SECOND[np.uint64(length)]
+            else:
+                first, second = eight_bytes(data, start + length - 8), np.uint64(length)
                 at = 0
-                while same and at < length:
-                    same = _word(data, start + at, stop) == _word(pool, known + at, known + length)
+                while at < length - 8:
+                    first = (first ^ first >> _HALF) * _MIX + eight_bytes(data, start + at)
                     at += 8
-                if same:
+                first = (first ^ first >> _HALF) * _MIX << _BYTE
+            mixed = first + second * _MIX
+            slot = (mixed ^ mixed >> _HALF) * _MIX >> _HALF & wrap
+            keys[group, 0], keys[group, 1], keys[group, 2] = first, second, slot
+            prefetch(slots, slot)
+            group += _ONE
+
+        turn = np.uint64(0)
+        while turn < group:
+            first, second, slot = keys[turn, 0], keys[turn, 1], keys[turn, 2]
+            start = np.int64(bounds[row, 0])
+            length = bounds[row, 1] - start
+            while True:
+                entry = slots[slot + _ONE]
+                if slots[slot] == first and entry & _LOW_HALF == second and entry:
+                    if length <= _SHORT:
+                        break
+                    known, at = offsets[(entry >> _HALF) - _ONE], 0
+                    differ = eight_bytes(data, start + length - 8) ^ eight_bytes(
+                        pool, known + length - 8
+                    )
+                    while at < length - 8:
+                        differ |= eight_bytes(data, start + at) ^ eight_bytes(pool, known + at)
+                        at += 8
+                    if not differ:
+                        break
+                elif not entry:
+                    end, at = offsets[count], 0
+                    if count + 1 == len(offsets) or end + length + _PADDING >= len(pool):
+                        return np.int64(row), count  # type: ignore[return-value]
+                    while at < length:
+                        pool[np.uint64(end + at)] = data[np.uint64(start + at)]
+                        at += 1
+                    pool[end + length] = 0
+                    count += 1
+                    offsets[count] = end + length + 1
+                    entry = np.uint64(count) << _HALF | second
+                    slots[slot], slots[slot + _ONE] = first, entry
                     break
-            slot = slot + np.uint64(1) & np.uint64(len(slots) - 1)
-        if not slots[slot]:
-            end = offsets[count]
-            if count == len(keys) or end + length + 9 > len(pool):
-                return row, count
-            for at in range(length):
-                pool[end + at] = data[start + at]
-            pool[end + length] = 0
-            offsets[count + 1] = end + length + 1
-            keys[count] = key
-            count += 1
-            slots[slot] = count
-        ids[row] = slots[slot] - 1
+                slot = slot + _ONE + _ONE & wrap
+            ids[row] = (entry >> _HALF) - _ONE
+            row += _ONE
+            turn += _ONE
     return len(bounds), count

@@ -47,8 +47,10 @@ _MOUTHS = frozenset("()DPpO/|][3^-")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
 _APOSTROPHE = re.compile(f"[{APOSTROPHES}]")
 _END = "\0", True
+_AT_ONCE = 1 << 16  # Characters. Each of ICU's segments is an object.
+_CONTEXT = 1 << 10
 _TAILORED = re.compile(f"[.:_#@{APOSTROPHES}{HYPHENS[::-1]}]")
-_RECUT = re.compile("[.:_´]")
+_RECUT = re.compile(r"[.:][^\W\da-z]|[_´]")
 _UNDERSCORED = re.compile(r"(_*)(.*[^_])(_*)", re.DOTALL)
 _INNER_STOP = re.compile("([.:])")
 _CONNECTORS = frozenset("." + HYPHENS)
@@ -57,19 +59,27 @@ _JOINABLE = re.compile(rf"[^\W_{UNSPACED}]")
 
 def split_chunks(chunks: bytes, code: str) -> bytes:
     """Split NUL-terminated chunks: a space follows each token, and a NUL each chunk."""
-    lists = language(code)
-    parts = [part for chunk in chunks.decode().split("\0")[:-1] for part in (*_parts(chunk), _END)]
+    lists, done = language(code), []
+    parts: list[tuple[str, bool]] = []
+    size = 0
+    for chunk in chunks.decode().split("\0")[:-1]:
+        for part in _parts(chunk):
+            parts.append(part)
+            if (size := size + len(part[0])) > _AT_ONCE:
+                done.append(_split_parts(parts, lists))
+                parts, size = [], 0
+        parts.append(_END)
+    return b"".join([*done, _split_parts(parts, lists)])
+
+
+def _split_parts(parts: list[tuple[str, bool]], lists: Language) -> bytes:
     # Starting ICU costs more than a short text does, and no word crosses a line break.
-    texts = "\n".join([text.rstrip(" ") for text, whole in parts if not whole])
-    segmented = iter(" ".join(WordBreaker(texts, "")).split(" \n "))
-    spelt = []
-    for text, whole in parts:
-        if not whole:
-            segments = next(segmented)
-            if _TAILORED.search(text):
-                segments = " ".join(_tailor(segments.split(" "), lists, text[-1] == " "))
-            text = segments
-        spelt.append(text)
+    split = dict.fromkeys([text for text, whole in parts if not whole and len(text) > 1], "")
+    segmented = " ".join(WordBreaker("\n".join(split).replace(" ", ""), "")).split(" \n ")
+    for text, segments in zip(split, segmented, strict=False):
+        tailored = _TAILORED.search(text)
+        split[text] = " ".join(_tailor(text, segments.split(" "), lists)) if tailored else segments
+    spelt = [text if whole else split.get(text, text) for text, whole in parts]
     return " ".join([*spelt, ""]).replace("\0 ", "\0").encode()
 
 
@@ -79,9 +89,7 @@ def split_chunk(chunk: str, lists: Language) -> list[str]:
         token
         for text, whole in _parts(chunk)
         for token in (
-            [text]
-            if whole
-            else _tailor([*WordBreaker(text.rstrip(" "), "")], lists, text[-1] == " ")
+            [text] if whole else _tailor(text, [*WordBreaker(text.rstrip(" "), "")], lists)
         )
     ]
 
@@ -93,16 +101,29 @@ def _parts(chunk: str) -> Iterator[tuple[str, bool]]:
         text, emoticon, marks = (part for part in face.groups() if part is not None)
         after = [emoticon, *marks]
     done = 0
-    if "@" in text or "://" in text or "www." in text.lower():
+    if "://" in text or ("@" in text and "." in text) or "www." in text.lower():
         for address in _ADDRESS.finditer(text):
             if address.start() > done:
                 yield text[done : address.start()], False
             yield address.group(), True
             done = address.end()
+    while len(text) - done > _AT_ONCE and (cut := _free_boundary(text, done + _AT_ONCE // 2)):
+        yield text[done:cut], False
+        done = cut
     if len(text) > done:
         yield text[done:] + " " * (chunk[-1] == " " and not after), False
     for token in after:
         yield token, True
+
+
+def _free_boundary(text: str, start: int) -> int | None:
+    """A word boundary far enough into some text that nothing before ``start`` bears on it."""
+    for at in range(start, len(text) - _CONTEXT, _CONTEXT):
+        segments = list(WordBreaker(text[at : at + _CONTEXT], ""))
+        before, after = segments[: len(segments) // 2], segments[len(segments) // 2 :]
+        if len(before) > 2 and not _TAILORED.search(before[-1] + after[0]):
+            return at + len("".join(before))
+    return None
 
 
 def _recut(segments: list[str]) -> Iterator[str]:
@@ -134,12 +155,12 @@ def _starts_sentence(before: str, after: str) -> bool:
     return after[1].islower() and (len(before) > 2 or len(after) > 2 or before.islower())
 
 
-def _tailor(segments: list[str], lists: Language, before_number: bool) -> Iterator[str]:
+def _tailor(text: str, segments: list[str], lists: Language) -> Iterator[str]:
     """Join tags, full stops and hyphens to their words, and part elisions."""
-    if _RECUT.search("".join(segments).rstrip(".:")):
+    if _RECUT.search(text):
         segments = list(_recut(segments))
     count = len(segments)
-    segments = [*segments, "0" * before_number, "", ""]
+    segments = [*segments, "0" * (text[-1] == " "), "", ""]
     at = 0
     while at < count:
         start = at

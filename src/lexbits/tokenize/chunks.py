@@ -1,0 +1,151 @@
+"""Text cut at white space into chunks, and put together again from each chunk's tokens."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexbits._gaps import JOINED, LINE, PARAGRAPH, SPACE
+from lexbits._kernels import kernel
+from lexbits.tokenize import rules
+from lexbits.tokenize.interner import Bytes, Ids
+
+_SOLID, _BLANK, _MAYBE_BLANK = range(3)
+_ONE = np.uint64(1)
+_AT_ONCE = 4
+
+
+class Chunks(NamedTuple):
+    """The runs of text between blanks."""
+
+    bounds: Ids
+    """A row a chunk: its first byte and the one past its last."""
+    gaps: Bytes
+    starts: NDArray[np.int64]
+    """The first chunk of each document, then the number of chunks."""
+
+
+def cut(data: Bytes, size: int, documents: int, marks_numbers: bool) -> Chunks:
+    """Cut NUL-terminated documents, whose blanks are overwritten with those of ASCII.
+
+    With ``marks_numbers``, a chunk keeps the space that `rules` describes.
+    """
+    edges, gaps = np.empty(size + 2, np.uint32), np.empty(size // 2 + 1, np.uint8)
+    starts = np.zeros(documents + 1, np.int64)
+    count = _cut(data, size, marks_numbers, *_tables(), edges, gaps, starts)
+    return Chunks(edges[: 2 * count].reshape(-1, 2), gaps[:count], starts)
+
+
+def spread(
+    chunks: Chunks, numbers: Ids, firsts: NDArray[np.integer], lengths: Ids, tokens: Ids
+) -> tuple[Ids, Bytes, NDArray[np.int64]]:
+    """The tokens, gaps and documents' starts, given each chunk's number.
+
+    For each number, ``firsts`` and ``lengths`` mark a stretch of ``tokens``.
+    """
+    stretches = np.empty((len(firsts), 2), np.uint32)
+    stretches[:, 0], stretches[:, 1] = firsts, lengths
+    most = int(chunks.bounds[-1:].max(initial=0))  # Pages that stay untouched cost nothing.
+    ids, gaps = np.empty(most + _AT_ONCE, np.uint32), np.zeros(most + 1, np.uint8)
+    starts, tokens = chunks.starts.copy(), np.append(tokens, np.zeros(_AT_ONCE, np.uint32))
+    _spread(numbers, chunks.gaps, stretches, tokens, ids, gaps, starts)
+    return ids[: starts[-1]], gaps[: starts[-1]], starts
+
+
+@cache
+def _tables() -> tuple[Bytes, Bytes]:
+    """What each byte is; and for each character that is blank, one more than its line breaks."""
+    kinds, breaks = np.zeros(256, np.uint8), np.zeros(0x10000, np.uint8)
+    for lines, blanks in enumerate((rules.SPACES + "\0", rules.LINE_BREAKS, rules.PARAGRAPH_BREAK)):
+        for blank in blanks:
+            kinds[blank.encode()[0]] = _BLANK if blank.isascii() else _MAYBE_BLANK
+            breaks[ord(blank)] = lines + 1
+    return kinds, breaks
+
+
+@kernel
+def _cut(
+    data: Bytes,
+    size: int,
+    marks_numbers: bool,
+    kinds: Bytes,
+    breaks: Bytes,
+    edges: Ids,
+    gaps: Bytes,
+    starts: NDArray[np.int64],
+) -> int:
+    # Every byte is written down as an edge, and only true edges are kept: no branch to mispredict.
+    found, before, at = np.uint64(0), np.uint64(_BLANK), np.uint64(0)
+    while at < np.uint64(size):
+        kind = np.uint64(kinds[data[at]])
+        if kind == np.uint64(_MAYBE_BLANK):
+            lead = np.int64(at)
+            point, width = (data[lead] & 0x1F) << 6 | data[lead + 1] & 0x3F, 2
+            if data[lead] >= 0xE0:
+                point, width = point << 6 | data[lead + 2] & 0x3F, 3
+            kind = np.uint64(breaks[point] > 0)
+            if kind:
+                data[lead + width - 1] = 32
+                data[lead] = 10 if breaks[point] > 1 else 32
+                data[lead + 1] = 10 if breaks[point] > 2 else 32
+        edges[found] = at
+        found += kind ^ before
+        before = kind
+        at += _ONE
+    edges[found] = size
+
+    chunk = document = place = 0
+    while True:
+        start = np.int64(edges[np.uint64(2 * chunk)])
+        gap = SPACE
+        if start != place + 1 or data[np.uint64(place)] != 32:
+            gap, lines, blank = JOINED if start == place else SPACE, 0, place
+            while blank < start:
+                if data[blank] == 0:
+                    document += 1
+                    starts[document] = chunk
+                    lines += 2
+                lines += data[blank] == 10
+                blank += 1
+            gap = PARAGRAPH if lines > 1 else LINE if lines else gap
+        if start == size:
+            return chunk
+        is_number = np.uint8(data[np.uint64(start)] - 48) < 10
+        if is_number and marks_numbers and chunk and gap == SPACE and data[place - 1] == 46:
+            data[place], edges[2 * chunk - 1] = 32, place + 1
+        gaps[np.uint64(chunk)] = gap
+        place = np.int64(edges[np.uint64(2 * chunk + 1)])
+        chunk += 1
+
+
+@kernel
+def _spread(
+    numbers: Ids,
+    chunk_gaps: Bytes,
+    stretches: Ids,
+    tokens: Ids,
+    ids: Ids,
+    gaps: Bytes,
+    starts: NDArray[np.int64],
+) -> None:
+    chunk, at, document = np.uint64(0), np.uint64(0), 0
+    while document < len(starts):
+        stop = np.uint64(starts[document])
+        while chunk < stop:
+            first, length = stretches[numbers[chunk], 0], stretches[numbers[chunk], 1]
+            # Most chunks have a token or two. Copying too many costs less than asking how many.
+            done = np.uint64(0)
+            while done < np.uint64(_AT_ONCE):
+                ids[at + done] = tokens[first + done]
+                done += _ONE
+            while done < length:
+                ids[at + done] = tokens[first + done]
+                done += _ONE
+            # A chunk of invisible characters has no token, so its gap passes to the next one.
+            gap = chunk_gaps[chunk]
+            gaps[at] = gap if gap > gaps[at] else gaps[at]
+            at += length
+            chunk += _ONE
+        starts[document] = at
+        document += 1
