@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo setup test lint wheel docs pin fuzz
+.PHONY: demo setup test lint wheel lowest docs pin fuzz
 
 demo: $(VENV)/.core
 	@$(BIN)/lexbits collocations sample:python
@@ -22,6 +22,10 @@ lint: setup
 
 wheel: setup
 	$(BIN)/python -m tools.check_wheel
+	$(BIN)/python -m tools.check_requirements wheels
+
+lowest: setup
+	$(BIN)/python -m tools.check_requirements lowest
 
 # The property tests on new and more examples, with every array access checked.
 fuzz: setup

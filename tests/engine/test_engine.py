@@ -6,6 +6,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import polars as pl
 import pytest
 from hypothesis import given
@@ -109,3 +110,12 @@ def test_tasks_know_that_their_call_is_quiet(caplog):
     with Workers(Running(quiet=True)).runner() as runner:
         list(runner.map(remark, ["Compiling."]))
     assert not caplog.text
+
+
+def test_nothing_is_cached_that_needs_a_calls_files():
+    with Workers(Running()).runner() as runner:
+        made = [
+            runner.cached("key", 0.1, lambda _: runner.store(0).keep(np.arange(3)))
+            for _ in range(2)
+        ]
+    assert made[0].path != made[1].path

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import time
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -14,6 +15,7 @@ from polars.testing import assert_frame_equal
 
 import lexbits as lb
 from lexbits.runtime import budget, cluster
+from tests.treebanks import conllu
 
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.xdist_group("cluster")
@@ -73,6 +75,15 @@ def test_results_equal_the_local_ones(dask, table, tmp_path):
         lambda source, **run: lb.collocations(source, size=3, min_count=2, stopwords=["w1"], **run),
         lambda source, **run: lb.collocates(source, "w2", **run),
         lambda source, **run: lb.concordance(source, "w9", **run),
+        lambda source, **run: lb.concordance(
+            source, '"w9" []{0,3} "w1"', cql=True, sort="R1,side", not_near="w3", **run
+        ),
+        lambda source, **run: lb.concordance(
+            source, "w9 *", slot=2, filler="w1", sort="example", **run
+        ),
+        lambda source, **run: lb.breakdown(source, "w2 * w1", slot=2, by="side", **run),
+        lambda source, **run: lb.collocates(source, "w2", by="side", **run),
+        lambda source, **run: lb.related(source, "w9", contexts="positions", **run),
         lambda source, **run: lb.keywords(source, by="side", **run),
         lambda source, **run: lb.phrases(source, threshold=0, **run),
     ]
@@ -82,6 +93,20 @@ def test_results_equal_the_local_ones(dask, table, tmp_path):
         assert_frame_equal(remote, ask(table), check_exact=True)
     assert not list(scratch.iterdir())
     assert all(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+
+def test_relations_equal_the_local_ones(dask, tmp_path):
+    sentences = [f"v{n % 3}/v{n % 3}/VERB/0/root n{n % 7}/n{n % 7}/NOUN/1/obj" for n in range(40)]
+    (tmp_path / "a.conllu").write_text(conllu(*(sentences[n:] for n in range(30))))
+    for ask in (
+        partial(lb.sketch, lemma="v1"),
+        partial(lb.collocations, relation="obj"),
+        partial(lb.contrast, node1="v1", node2="v2", relation="any"),
+        partial(lb.concordance, query="v1", near="n3", relation="obj"),
+    ):
+        remote = ask(tmp_path / "a.conllu", scheduler=dask[1])
+        assert remote.height
+        assert_frame_equal(remote, ask(tmp_path / "a.conllu"), check_exact=True)
 
 
 def test_a_worker_killed_in_the_middle(dask, table, monkeypatch):

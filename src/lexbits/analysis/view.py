@@ -200,7 +200,9 @@ class View:
         """The n-grams in each document, whatever their tags."""
         slots = NGrams(Places(self.places.codes[:1], self.places.other), size)
         count = partial(document_sizes, self.contents, self.runner, slots)
-        return self.runner.cache.get(("sizes", self.contents, size), count, _bytes)
+        return self.runner.cache.get(
+            ("sizes", self.contents, self.matching.layer, size), count, _bytes
+        )
 
     def filters(self, min_count: int) -> TermFilter:
         """The filters that the options ask for."""

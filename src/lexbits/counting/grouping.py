@@ -16,6 +16,10 @@ Offsets = NDArray[np.int64]
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _TOP = np.uint64(48)
 _ROOMY_BITS = 14
+# Numba would compile a function again for each plain literal.
+_TWO: Any = np.int64(2)
+_THREE: Any = np.int64(3)
+_SALT: Any = np.int64(7)
 
 
 def sum_by(groups: NDArray[Any], values: NDArray[Any], size: int) -> NDArray[np.int64]:
@@ -63,16 +67,19 @@ def _scatter(
             out[place, column] = rows[row, column]
 
 
-@kernel
 def scatter(rows: Rows, width: int, bits: int, salt: int) -> tuple[Rows, Offsets]:
     """The rows in ``2**bits`` buckets by their first columns, in order within each."""
-    out = np.empty(rows.shape, np.uint32)
-    offsets = np.zeros((1 << bits) + 2, np.int64)
+    out, offsets = np.empty(rows.shape, np.uint32), np.zeros((1 << bits) + 2, np.int64)
+    _scatter_any(rows, width, bits, salt, out, offsets)
+    return out, offsets[:-1]
+
+
+@kernel
+def _scatter_any(rows: Rows, width: int, bits: int, salt: int, out: Rows, offsets: Offsets) -> None:
     if width == 2 and rows.shape[1] == 3:  # With constants, the compiler unrolls the loops.
-        _scatter(rows, 2, 3, bits, salt, out, offsets)
+        _scatter(rows, _TWO, _THREE, bits, salt, out, offsets)
     else:
         _scatter(rows, width, rows.shape[1], bits, salt, out, offsets)
-    return out, offsets[:-1]
 
 
 @inline
@@ -89,7 +96,7 @@ def _group(
             slots[empty] = 0
         for signed in range(offsets[bucket], offsets[bucket + 1]):
             row = np.uint64(signed)
-            slot = _hash(rows, row, width, 7) >> np.uint64(64 - bits)
+            slot = _hash(rows, row, width, _SALT) >> np.uint64(64 - bits)
             while True:
                 # A new row stands in for the one that an empty slot lacks, and so equals it.
                 known = np.uint32(slots[slot] - 1) if slots[slot] else np.uint32(row)
@@ -106,33 +113,37 @@ def _group(
     return count
 
 
-@kernel
 def group(rows: Rows, width: int, offsets: Offsets) -> tuple[Rows, Rows]:
     """Number the distinct starts of rows, which must not cross buckets, as they first occur.
 
     Returns each row's number and each number's first row.
     """
-    largest = 1 << _ROOMY_BITS
-    for bucket in range(len(offsets) - 1):
-        largest = max(largest, offsets[bucket + 1] - offsets[bucket])
-    slots = np.empty(4 * largest, np.uint32)
-    numbers = np.empty(len(rows), np.uint32)
-    firsts = np.empty(len(rows) + 1, np.uint32)
-    if width == 2:
-        count = _group(rows, 2, offsets, slots, numbers, firsts)
-    else:
-        count = _group(rows, width, offsets, slots, numbers, firsts)
-    return numbers, firsts[:count]
+    slots = np.empty(4 * int(np.diff(offsets).max(initial=1 << _ROOMY_BITS)), np.uint32)
+    numbers, firsts = np.empty(len(rows), np.uint32), np.empty(len(rows) + 1, np.uint32)
+    return numbers, firsts[: _group_any(rows, width, offsets, slots, numbers, firsts)]
 
 
 @kernel
+def _group_any(
+    rows: Rows, width: int, offsets: Offsets, slots: Rows, numbers: Rows, firsts: Rows
+) -> int:
+    if width == 2:
+        return _group(rows, _TWO, offsets, slots, numbers, firsts)
+    return _group(rows, width, offsets, slots, numbers, firsts)
+
+
 def counted_rows(rows: Rows, numbers: Rows, firsts: Rows, width: int) -> Rows:
     """The first columns of each of `group`'s distinct rows, then how often it occurs."""
     out = np.empty((len(firsts), width + 1), np.uint32)
+    _count_rows(rows, numbers, firsts, width, out)
+    return out
+
+
+@kernel
+def _count_rows(rows: Rows, numbers: Rows, firsts: Rows, width: int, out: Rows) -> None:
     for number in range(len(firsts)):
         for column in range(width):
             out[number, column] = rows[firsts[number], column]
         out[number, width] = 0
     for row in range(len(numbers)):
         out[numbers[row], width] += 1
-    return out

@@ -1,6 +1,7 @@
 """Adjacent words, and pairs within a window, as slots."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from lexbits.corpus.tokens import Tokens, is_parted, type_at
 from lexbits.counting.grouping import Rows
 from lexbits.counting.slots import Codes, Counts, Places, Scanned
 from lexbits.tokenize.kinds import TERMINATOR
+
+_TWO: Any = np.int64(2)  # Numba would compile a function again for a plain literal.
 
 
 @dataclass(frozen=True)
@@ -31,12 +34,15 @@ class NGrams(Scanned):
     def find(self, block: Block, start: int, stop: int) -> tuple[Rows, Counts]:
         codes = self.places.local(block, self.size)
         document = int(block.document_at(start))
-        rows, tallies = _ngrams(block.tokens, block.starts, document, codes, start, stop)
+        rows = np.empty((stop - start + 1, self.size + 1), np.uint32)
+        tallies = np.zeros((len(block.types), 2), np.int64)
+        count = _ngrams(block.tokens, block.starts, document, codes, start, stop, rows, tallies)
+        rows = rows[:count]
         if self.padded:
             rows = np.vstack(
                 [rows, _overhanging(block.tokens, codes, start, stop, self.places.other)]
             )
-        return rows, tallies
+        return rows, tallies.T
 
 
 @dataclass(frozen=True)
@@ -94,19 +100,18 @@ def _fill_ngrams(
 
 @kernel
 def _ngrams(
-    tokens: Tokens, starts: Counts, document: int, codes: Codes, start: int, stop: int
-) -> tuple[Rows, Counts]:
-    size = len(codes)
-    rows = np.empty((stop - start + 1, size + 1), np.uint32)
-    tallies = np.zeros((codes.shape[1], 2), np.int64)
-    # A constant size lets the compiler unroll the commonest cases.
-    if size == 1:
-        count = _fill_ngrams(tokens, starts, document, codes, start, stop, 1, rows, tallies)
-    elif size == 2:
-        count = _fill_ngrams(tokens, starts, document, codes, start, stop, 2, rows, tallies)
-    else:
-        count = _fill_ngrams(tokens, starts, document, codes, start, stop, size, rows, tallies)
-    return rows[:count], tallies.T
+    tokens: Tokens,
+    starts: Counts,
+    document: int,
+    codes: Codes,
+    start: int,
+    stop: int,
+    rows: Rows,
+    tallies: Counts,
+) -> np.uint64:
+    if len(codes) == 2:  # A constant size lets the compiler unroll the commonest case.
+        return _fill_ngrams(tokens, starts, document, codes, start, stop, _TWO, rows, tallies)
+    return _fill_ngrams(tokens, starts, document, codes, start, stop, len(codes), rows, tallies)
 
 
 @kernel

@@ -1,9 +1,10 @@
 """Running a function over many items, in order and within a budget."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sized
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, repeat
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -41,6 +42,7 @@ class Runner:
     cache: Cache
     local: "Runner | None" = None
     """Beside a cluster, the threads of this process."""
+    stores: list[Store] = field(default_factory=list)
 
     @property
     def here(self) -> "Runner":
@@ -74,6 +76,7 @@ class Runner:
     def store(self, share: float, lasting: bool = False) -> Store:
         """A store with this share of the spare memory. Unless lasting, it ends with the work."""
         store = Store(0 if self.remote else int(self.budget.spare * share), self.scratch)
+        self.stores.append(store)
         self.cleanup.push(lambda failure, *_: store.close() if failure or not lasting else None)
         return store
 
@@ -83,5 +86,11 @@ class Runner:
 
     def cached(self, key: Hashable, share: float, make: Callable[[Store], T]) -> T:
         """A value whose arrays are in a store. Later calls find it too, unless it needed files."""
-        store = self.store(share)
-        return self.cache.get((key, self.remote), lambda: make(store), lambda _: store.held)
+        earlier, store = len(self.stores), self.store(share)
+
+        def size(_: T) -> float:
+            # It may hold on to what another store keeps meanwhile, whose files end with the call.
+            spilled = any(each.held == math.inf for each in self.stores[earlier:])
+            return math.inf if spilled else store.held
+
+        return self.cache.get((key, self.remote), lambda: make(store), size)
