@@ -1,5 +1,7 @@
 """The results that a report holds."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,15 +9,19 @@ import numpy as np
 import polars as pl
 
 from lexbits._errors import OptionError
-from lexbits._notes import silence
+from lexbits._notes import recorded_notes, silence
+from lexbits._options import as_list
 from lexbits._ranges import float_sums
 from lexbits.analysis.association.collocations import ranked_phrases
+from lexbits.analysis.frequency import following
+from lexbits.analysis.frequency.rates import Thresholds
 from lexbits.analysis.keywords.compare import compared
+from lexbits.analysis.keywords.design import Design
 from lexbits.analysis.keywords.groups import split_into_groups
 from lexbits.analysis.keywords.table import Keyness, prepare, score_all, table
 from lexbits.analysis.result import Result
 from lexbits.analysis.scoring import Scorer
-from lexbits.analysis.view import View
+from lexbits.analysis.view import Listing, View
 from lexbits.corpus.documents.groups import Groups
 from lexbits.inference.permutation import DEALS
 from lexbits.measures.association import ASSOCIATION
@@ -25,9 +31,11 @@ KEYNESS_MEASURES = ("residual", "log_ratio", "llr")
 PAIRS_A_MEASURE = 150
 GROUPS_LISTED = 40
 GROUPS_COMPARED = 16
+MOST_TERMS = 100
 
 _KEYWORDS_A_MEASURE = 1000  # Shared out among the groups.
 _MOST_KEYWORDS = 100
+_PAIRS_A_TERM = 5
 _MOST_PERMUTATIONS = 999
 _WORDS_DEALT = 10**10  # About twenty seconds' work.
 
@@ -39,6 +47,7 @@ class Collocations:
     view: View
     rows: pl.DataFrame
     total: int
+    notes: list[str]
 
 
 @dataclass(frozen=True)
@@ -57,45 +66,112 @@ class Contrasts:
     tested: int
     distances: pl.DataFrame
     permutations: int
+    design: Design
+    notes: list[str]
 
 
-def find_pairs(view: View, min_count: int) -> Collocations:
-    """The collocations."""
-    view = _tagged(view, 2)
-    result = ranked_phrases(view, Scorer(ASSOCIATION.select(ASSOCIATION_MEASURES)), min_count)
-    whole = pl.col("total")  # It has one value.
-    rows = _best(result, ASSOCIATION_MEASURES, PAIRS_A_MEASURE, whole)
-    return Collocations(view, rows, result.total)
+@dataclass(frozen=True)
+class Chosen:
+    """The terms that the user asked for."""
+
+    view: View
+    terms: str | Sequence[str]
+    rows: pl.DataFrame
+    notes: list[str]
+
+    def words(self) -> list[str | None]:
+        """Each term as the lists spell it, if it is one word of the corpus."""
+        lexicon = self.view.lexicon
+        numbers = map(lexicon.find, self.rows["term"])
+        return [None if number is None else lexicon.words[number] for number in numbers]
+
+
+@contextmanager
+def apart(view: View) -> Iterator[View]:
+    """A view whose stores end with the block, so that one finding's memory serves the next."""
+    with ExitStack() as stores:
+        yield replace(view, runner=replace(view.runner, cleanup=stores))
+
+
+def find_terms(view: View, terms: str | Sequence[str]) -> Chosen:
+    """The frequencies of some queries. Whatever the filters of the lists, each gets its row."""
+    if len([each for item in as_list(terms) for each in str(item).split(",")]) > MOST_TERMS:
+        raise OptionError(f"A report takes {MOST_TERMS} --terms. `frequencies` takes any number.")
+    view = replace(view.under(pos=None), listing=Listing())
+    with recorded_notes() as notes:
+        return Chosen(view, terms, _followed(view, terms, None), notes)
+
+
+def rates_by_group(chosen: Chosen, contrasts: Contrasts) -> pl.DataFrame:
+    """The chosen terms in the groups that are listed."""
+    with silence():
+        view = replace(chosen.view, contents=contrasts.view.contents)
+        rows = _followed(view, chosen.terms, contrasts.groups)
+    return rows.filter(pl.col("group").is_in(contrasts.sizes["group"].implode()))
+
+
+def _followed(view: View, terms: str | Sequence[str], groups: Groups | None) -> pl.DataFrame:
+    design = following.Design(groups, view.filters(1), Thresholds(), None, False)
+    return following.follow(view, design, terms, 1)
+
+
+def find_pairs(whole: View, min_count: int, words: Sequence[str]) -> Collocations:
+    """The collocations, and the best few that hold each of some words."""
+    whole, salience = _tagged(whole, 2), pl.col(ASSOCIATION_MEASURES[0])
+    also = [
+        (holds & (pl.when(holds).then(salience).rank("ordinal", descending=True) <= _PAIRS_A_TERM))
+        for holds in ((pl.col("part1") == word) | (pl.col("part2") == word) for word in words)
+    ]
+    with apart(whole) as view, recorded_notes() as notes:
+        result = ranked_phrases(view, Scorer(ASSOCIATION.select(ASSOCIATION_MEASURES)), min_count)
+        one_part = pl.col("total")
+        rows = _best(result, ASSOCIATION_MEASURES, PAIRS_A_MEASURE, one_part, also)
+    return Collocations(whole, rows, result.total, notes)
 
 
 def find_contrasts(
-    view: View, by: str | None, target: object, min_count: int, seed: int
+    whole: View,
+    by: str | None,
+    target: object,
+    design: Design,
+    min_count: int,
+    seed: int,
+    words: Sequence[str],
 ) -> Contrasts:
-    """The keywords and the distances."""
-    contents, groups = split_into_groups(view.contents, by, target)
-    view, keyness = replace(_tagged(view, 1), contents=contents), Keyness(min_count=min_count)
-    tally, groups, scorer = prepare(view, groups, [view.ngrams(1, 1)], keyness, "word")
-    sizes = pl.DataFrame(
-        {
-            "group": groups.labels,
-            "documents": scorer.documents.astype(np.int64),
-            "words": float_sums(groups.of_document, tally.sizes, len(groups)).astype(np.int64),
-        }
-    )
-    rank = pl.col("words").rank("ordinal", descending=True)
-    listed = sizes.filter(rank <= GROUPS_LISTED)
-    each = min(_KEYWORDS_A_MEASURE // listed.height, _MOST_KEYWORDS)
-    scored = score_all(view, tally, groups, scorer)
-    with silence():
-        result = table(view, scored, keyness)
-    best = _best(result, KEYNESS_MEASURES, each, pl.col("group"), listed["group"])
+    """The keywords, with the rows of some words whatever their rank; and the distances."""
+    contents, sides = split_into_groups(whole.contents, by, target)
+    whole, sides, units = design.apply(replace(_tagged(whole, 1), contents=contents), sides)
+    keyness, rank = Keyness(min_count=min_count), pl.col("words").rank("ordinal", descending=True)
+    with apart(whole) as view:
+        with recorded_notes() as notes:
+            tally, groups, scorer = prepare(
+                view, sides, [view.ngrams(1, 1)], keyness, "word", units
+            )
+            scored = score_all(view, tally, groups, scorer)
+        sums = (
+            float_sums(groups.of_document, n, len(groups)) for n in (tally.sizes > 0, tally.sizes)
+        )
+        documents, sized = (each.astype(np.int64) for each in sums)
+        sizes = pl.DataFrame({"group": groups.labels, "documents": documents, "words": sized})
+        listed = sizes.filter(rank <= GROUPS_LISTED)
+        each = min(_KEYWORDS_A_MEASURE // listed.height, _MOST_KEYWORDS)
+        with silence():
+            result = table(view, scored, keyness)
+        also = [pl.col("term").is_in(pl.Series(words, dtype=pl.String).implode())]
+        best = _best(result, KEYNESS_MEASURES, each, pl.col("group"), also, listed["group"])
+        tested = scored.tests
+        del tally, scorer, scored, result
     chosen = sizes.select(rank <= GROUPS_COMPARED).to_series().to_numpy()
     work = int(sizes["words"].filter(chosen).sum()) * (int(chosen.sum()) - 1)
     permutations = min(max(_WORDS_DEALT // work, DEALS - 1), _MOST_PERMUTATIONS)
-    distances = compared(
-        *_among(view, groups, chosen), "radius", "equal", 0, permutations, seed, False
+    with apart(whole) as view:
+        view, among = _among(view, groups, chosen)
+        with silence():
+            view, among, units = design.apply(view, among)
+        distances = compared(view, among, "radius", "equal", 0, permutations, seed, False, units)
+    return Contrasts(
+        whole, groups, listed, best, each, tested, distances, permutations, design, notes
     )
-    return Contrasts(view, groups, listed, best, each, scored.tests, distances, permutations)
 
 
 def _tagged(view: View, size: int) -> View:
@@ -119,11 +195,12 @@ def _best(
     measures: tuple[str, ...],
     most: int,
     part: pl.Expr,
+    also: Sequence[pl.Expr],
     parts: pl.Series | None = None,
 ) -> pl.DataFrame:
-    """In each part, the rows that are among the best by any measure."""
+    """In each part, the rows that are among the best by any measure, or meet a test of ``also``."""
     ranks = (pl.col(name).rank("ordinal", descending=True).over(part) <= most for name in measures)
-    among_the_best, kept = pl.any_horizontal(ranks), list[pl.DataFrame]()
+    among_the_best, kept = pl.any_horizontal(*ranks, *also), list[pl.DataFrame]()
     wanted = pl.lit(True) if parts is None else part.is_in(parts.implode())
     for batch in result.batches:
         kept = [pl.concat([*kept, batch.filter(wanted)]).filter(among_the_best)]

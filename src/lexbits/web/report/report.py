@@ -1,6 +1,6 @@
 """Making a report."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path, PurePath
 from typing import Any, Unpack
@@ -12,24 +12,30 @@ from lexbits._calls import calling
 from lexbits._errors import OptionError
 from lexbits._notes import note
 from lexbits._options import FilteringOptions, Source, whole_number
+from lexbits.analysis.keywords.design import Design
 from lexbits.analysis.view import open_view
 from lexbits.output.replacing import check_writable, replacing
-from lexbits.web.report.evidence import Line, lines_of
+from lexbits.readers.account import recorded_account
+from lexbits.web.html import page
+from lexbits.web.remake import command_line, named, python_call
+from lexbits.web.report.evidence import Evidence
 from lexbits.web.report.findings import (
     ASSOCIATION_MEASURES,
     KEYNESS_MEASURES,
     PAIRS_A_MEASURE,
+    Chosen,
+    Collocations,
     Contrasts,
+    apart,
     find_contrasts,
     find_pairs,
+    find_terms,
+    rates_by_group,
 )
-from lexbits.web.report.html import page
-from lexbits.web.report.methods import command, methods
+from lexbits.web.report.methods import methods
 
-_ROOM_FOR_PAIRS, _ROOM_FOR_KEYWORDS = (
-    1_000_000,
-    2_600_000,
-)  # Bytes of lines: a report can be mailed.
+# Bytes of lines: a report can be mailed.
+_ROOM_FOR_PAIRS, _ROOM_FOR_KEYWORDS = 1_000_000, 2_600_000
 
 
 @calling()
@@ -41,6 +47,9 @@ def report(
     target: str | float | Iterable[str | float] | None = None,
     min_count: int = 5,
     seed: int = 0,
+    terms: str | Sequence[str] | None = None,
+    unit: str | None = None,
+    strata: str | None = None,
     **options: Unpack[FilteringOptions],
 ) -> Path:
     """Write one HTML file that works offline: the findings, their lines, and the methods.
@@ -53,6 +62,10 @@ def report(
         target: As in `keywords`: groups or a condition to set against the rest.
         min_count: List only terms that occur at least this often.
         seed: The seed for drawing lines and for the chance levels.
+        terms: Words or phrases, in a list or parted by commas, that get their frequencies and
+            lines whatever their rank.
+        unit: As in `keywords`: the column whose values the tests take as independent.
+        strata: As in `keywords`: compare only documents that are alike in this column.
 
     Returns:
         The file's path.
@@ -62,50 +75,88 @@ def report(
         raise OptionError(f"A report is a web page, so end the name {output} in .html.")
     check_writable(path)
     min_count, seed = whole_number("min_count", min_count, 0), whole_number("seed", seed, 0)
-    given = {"by": by, "target": target, **options, "min_count": min_count, "seed": seed}
-    view = open_view(source, options, FilteringOptions)
-    grouped = by is not None or target is not None
-    contrasts = find_contrasts(view, by, target, min_count, seed) if grouped else None
-    pairs = find_pairs(view, min_count)
+    design, grouped = Design(unit, strata), by is not None or target is not None
+    if not grouped and design != Design():
+        raise OptionError("--unit and --strata are for comparing groups. Add --by COLUMN.")
+    if isinstance(target, Iterable) and not isinstance(target, str):
+        target = list(target)
+    given = {"by": by, "target": target, "terms": terms, **vars(design), **options}
+    given |= {"min_count": min_count, "seed": seed}
+    with recorded_account() as account:
+        view = open_view(source, options, FilteringOptions)
+    chosen = None if terms is None else find_terms(view, terms)
+    words = [word for word in chosen.words() if word] if chosen else []
+    contrasts = None
+    if grouped:
+        contrasts = find_contrasts(view, by, target, design, min_count, seed, words)
+    pairs = find_pairs(view, min_count, words)
     counts = view.lexicon.per_word(view.type_counts, None)
+    evidence = Evidence(view, seed, by.partition(":")[0] if isinstance(by, str) else None)
+    call = "report", [named(source)], given | {"output": path.name}
     findings = {
         "title": PurePath(source).name or "." if isinstance(source, str | PathLike) else "Corpus",
+        "language": view.contents.tokenizer.language,
         "overview": {
             "documents": view.contents.documents,
             "words": int(counts.sum()),
             "distinct words": int(np.count_nonzero(counts)),
             "pairs frequent enough": pairs.total,
         },
-        "pairs": {
-            "measures": ASSOCIATION_MEASURES,
-            "each": PAIRS_A_MEASURE,
-            "rows": _rows(
-                pairs.rows, lines_of(pairs.view, pairs.rows, None, seed, _ROOM_FOR_PAIRS)
-            ),
-        },
-        "contrasts": contrasts and _contrasts(contrasts, seed),
-        "methods": methods(view, int(counts.sum()), contrasts, given),
-        "command": command(source, given | {"output": path.name}),
+        "terms": chosen and _terms(chosen, contrasts, evidence),
+        "pairs": _pairs(pairs, evidence),
+        "contrasts": contrasts and _contrasts(contrasts, evidence),
+        "documents": evidence.documents(),
+        "methods": methods(view, int(counts.sum()), contrasts, given, account),
+        "command": command_line(*call) or python_call(*call),
     }
     with replacing(path) as file:
-        file.write_bytes(page(findings))
+        file.write_bytes(page("report", findings).content)
     note(f"Wrote {output}. It quotes the corpus, so share it only where the texts may go.")
     return path
 
 
-def _contrasts(found: Contrasts, seed: int) -> dict[str, Any]:
-    lines = lines_of(found.view, found.keywords, found.groups, seed, _ROOM_FOR_KEYWORDS)
+def _terms(found: Chosen, contrasts: Contrasts | None, evidence: Evidence) -> dict[str, Any]:
+    lines = []
+    for term in found.rows["term"]:
+        with apart(found.view) as view:
+            lines.append(evidence.of_query(view, term))
+    return {
+        "rows": _rows(found.rows, lines),
+        "words": found.words(),
+        "groups": contrasts and _rows(rates_by_group(found, contrasts)),
+        "notes": found.notes,
+    }
+
+
+def _pairs(found: Collocations, evidence: Evidence) -> dict[str, Any]:
+    with apart(found.view) as view:
+        lines = evidence.of_rows(view, found.rows, None, _ROOM_FOR_PAIRS)
+    return {
+        "measures": ASSOCIATION_MEASURES,
+        "each": PAIRS_A_MEASURE,
+        "total": found.total,
+        "rows": _rows(found.rows, lines),
+        "notes": found.notes,
+    }
+
+
+def _contrasts(found: Contrasts, evidence: Evidence) -> dict[str, Any]:
+    with apart(found.view) as view:
+        lines = evidence.of_rows(view, found.keywords, found.groups, _ROOM_FOR_KEYWORDS)
     return {
         "measures": KEYNESS_MEASURES,
         "each": found.each,
+        "tested": found.tested,
+        "unit": found.design.unit or "documents",
         "groups": _rows(found.sizes),
         "groupCount": len(found.groups),
         "keywords": _rows(found.keywords, lines),
         "distances": _rows(found.distances),
+        "notes": found.notes,
     }
 
 
-def _rows(frame: pl.DataFrame, lines: list[list[Line]] | None = None) -> dict[str, Any]:
+def _rows(frame: pl.DataFrame, lines: Sequence[object] | None = None) -> dict[str, Any]:
     """A table as its column names and its rows, which is smaller than an object a row."""
     floats = pl.col(pl.Float64)
     rows = frame.with_columns(pl.when(floats.is_finite()).then(floats).name.keep()).rows()

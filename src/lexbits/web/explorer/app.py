@@ -1,0 +1,201 @@
+"""The server's routes."""
+
+import asyncio
+import shutil
+import tempfile
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, JSONResponse, Response, StreamingResponse
+from starlette.routing import Route
+
+from lexbits._calls import Call
+from lexbits._errors import LexbitsError, unknown
+from lexbits._notes import logger
+from lexbits._options import one_of
+from lexbits.measures.association import ASSOCIATION
+from lexbits.measures.keyness import KEYNESS
+from lexbits.readers.formats import FORMATS
+from lexbits.web.explorer import uploads
+from lexbits.web.explorer.guard import Access, Guard
+from lexbits.web.explorer.library import Entry, Library, UnknownCorpusError
+from lexbits.web.explorer.parameters import COMMANDS, reading_of, tokenizers
+from lexbits.web.explorer.questions import Question, Questions
+from lexbits.web.explorer.turns import TimeLimitError, while_wanted
+from lexbits.web.html import page
+
+T = TypeVar("T")
+
+SECONDS = 120.0
+SECONDS_FOR_A_DOWNLOAD = 600.0
+
+_THREADS = 256  # Most of them only wait for their turn.
+_STATUSES = {UnknownCorpusError: 404, uploads.TooLargeError: 413, TimeLimitError: 504}
+_DOWNLOADS = ("csv", "tsv", "json", "xlsx", "parquet")
+
+
+class Explorer:
+    """The handlers, over one library."""
+
+    def __init__(self, library: Library, access: Access, scratch: Any = None) -> None:
+        self._library, self._access, self._scratch = library, access, scratch
+        self._questions = Questions(library)
+        self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="lexbits-request")
+        settings = {
+            "shared": access.shared,
+            "measures": {"association": ASSOCIATION.names, "keyness": KEYNESS.names},
+            "tokenizers": [] if access.shared else tokenizers(),
+            "formats": sorted(FORMATS),
+            "mostBytes": uploads.MOST_BYTES,
+            "mostFiles": uploads.MOST_FILES,
+        }
+        self._page = page("explorer", settings, connects=True)
+
+    def app(self) -> Starlette:
+        """The ASGI application."""
+        routes = [
+            Route("/", self._home),
+            Route("/api/{command}", self._rows),
+            Route("/code/{command}", self._code),
+            Route("/download/{command}.{format}", self._download),
+            Route("/corpora", self._list),
+            Route("/corpora", self._create, methods=["POST"]),
+            Route("/corpora/{id}", self._details),
+            Route("/corpora/{id}", self._delete, methods=["DELETE"]),
+            Route("/corpora/{id}/files", self._upload, methods=["PUT"]),
+            Route("/corpora/{id}/index", self._index, methods=["POST", "DELETE"]),
+        ]
+        kinds = (LexbitsError, OSError, MemoryError, HTTPException, ClientDisconnect)
+        return Starlette(
+            routes=routes,
+            middleware=[Middleware(Guard, self._access)],
+            exception_handlers=dict.fromkeys(kinds, self._failure),
+            lifespan=self._lifespan,
+        )
+
+    @asynccontextmanager
+    async def _lifespan(self, _: Starlette) -> AsyncIterator[None]:
+        warming = asyncio.create_task(self._warm_up())
+        yield
+        warming.cancel()
+        self._library.close()
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+    async def _warm_up(self) -> None:
+        """Load the search's kernels while the browser opens."""
+        if "source" in self._library.entries:
+            question = Question.of("concordance", [("query", "*"), ("top", "1")], self._library)
+            work = partial(self._questions.json, question)
+            never = asyncio.Event().wait()
+            await asyncio.gather(
+                while_wanted(self._threads, work, never, SECONDS), return_exceptions=True
+            )
+
+    async def _home(self, request: Request) -> Response:
+        policy = f"{self._page.policy}; frame-ancestors 'none'"
+        response = HTMLResponse(self._page.content, headers={"content-security-policy": policy})
+        response.set_cookie(self._access.cookie, self._access.token, httponly=True, samesite="lax")
+        return response
+
+    async def _rows(self, request: Request) -> Response:
+        def work(call: Call) -> bytes:
+            return self._questions.json(self._question(request), call)
+
+        return Response(await self._run(request, work, SECONDS), media_type="application/json")
+
+    def _code(self, request: Request) -> Response:
+        return JSONResponse(self._question(request).code())
+
+    async def _download(self, request: Request) -> Response:
+        format = one_of("format", request.path_params["format"], _DOWNLOADS)
+        name = f"{request.path_params['command']}.{format}"
+
+        def work(_: Call) -> Any:
+            """The file has no name, so nothing is left of it however the request ends."""
+            question, file = self._question(request), tempfile.TemporaryFile(dir=self._scratch)  # noqa: SIM115
+            with tempfile.TemporaryDirectory(prefix="lexbits-", dir=self._scratch) as folder:
+                self._questions.save(question, Path(folder, name))
+                with Path(folder, name).open("rb") as written:
+                    shutil.copyfileobj(written, file)
+            file.seek(0)
+            return file
+
+        file = await self._run(request, work, SECONDS_FOR_A_DOWNLOAD)
+
+        def chunks() -> Any:
+            with file:
+                yield from iter(partial(file.read, 1 << 20), b"")
+
+        headers = {"content-disposition": f'attachment; filename="{name}"'}
+        return StreamingResponse(chunks(), media_type="application/octet-stream", headers=headers)
+
+    async def _list(self, _: Request) -> Response:
+        entries = sorted(self._library.entries.values(), key=lambda entry: entry.created)
+        return JSONResponse([entry.summary() for entry in entries])
+
+    async def _create(self, request: Request) -> Response:
+        kind = one_of("kind", request.query_params.get("kind", "corpus"), ("corpus", "list"))
+        entry = self._library.create(request.query_params.get("name", ""), kind)
+        return JSONResponse(entry.summary(), 201)
+
+    async def _details(self, request: Request) -> Response:
+        entry = self._entry(request)
+        return JSONResponse(
+            await self._run(request, lambda _: self._library.details(entry), SECONDS)
+        )
+
+    def _delete(self, request: Request) -> Response:
+        self._library.delete(self._entry(request))
+        return JSONResponse({})
+
+    async def _upload(self, request: Request) -> Response:
+        entry, length = self._entry(request), int(request.headers.get("content-length", 0))
+        name = request.query_params.get("name", "")
+        await self._library.uploads(entry).add(name, length, request.stream())
+        if entry.kind == "list":
+            entry.version += 1
+        return JSONResponse({}, 201)
+
+    async def _index(self, request: Request) -> Response:
+        entry = self._entry(request)
+        if request.method == "DELETE":
+            await run_in_threadpool(entry.stop)
+        else:
+            pairs = (pair for pair in request.query_params.multi_items() if pair[0] != "token")
+            await run_in_threadpool(self._library.start_indexing, entry, reading_of(pairs))
+        return JSONResponse(entry.summary(), 202)
+
+    def _entry(self, request: Request) -> Entry:
+        return self._library.entry(request.path_params["id"])
+
+    def _question(self, request: Request) -> Question:
+        command = request.path_params["command"]
+        if command not in COMMANDS:
+            raise HTTPException(404, str(unknown("command", command, COMMANDS)))
+        return Question.of(command, request.query_params.multi_items(), self._library)
+
+    async def _run(self, request: Request, work: Callable[[Call], T], seconds: float) -> T:
+        async def left() -> None:
+            while (await request.receive())["type"] != "http.disconnect":
+                pass
+
+        return await while_wanted(self._threads, work, left(), seconds)
+
+    async def _failure(self, _: Request, error: Exception) -> Response:
+        if isinstance(error, HTTPException):
+            return JSONResponse({"error": error.detail}, error.status_code)
+        if isinstance(error, OSError | MemoryError) and not isinstance(error, TimeoutError):
+            # The system's messages name paths, which are not for a class to see.
+            logger.warning("%s", str(error) or "Out of memory.")
+            told = "" if self._access.shared else str(error)
+            return JSONResponse({"error": told or "The server could not do that."}, 500)
+        return JSONResponse({"error": str(error)}, _STATUSES.get(type(error), 400))

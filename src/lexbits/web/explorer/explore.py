@@ -1,0 +1,143 @@
+"""Starting the explorer."""
+
+import secrets
+import socket
+import threading
+import webbrowser
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, Unpack
+
+from lexbits._errors import OptionError
+from lexbits._notes import note, silence
+from lexbits._options import (
+    RunningOptions,
+    Source,
+    SourceOptions,
+    build,
+    check_names,
+    note_unused,
+    whole_number,
+)
+from lexbits.runtime.budget import parse_size
+from lexbits.runtime.workers import Running, Workers
+from lexbits.web.explorer.guard import Access
+from lexbits.web.explorer.library import Library, data_folder
+
+_USUAL_PORT = 8642
+_LOOPBACK = "127.0.0.1"
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+def explore(
+    source: Source = None,
+    *,
+    port: int | None = None,
+    host: str | None = None,
+    no_browser: bool = False,
+    **options: Unpack[SourceOptions],
+) -> None:
+    """Serve the explorer until interrupted. Print its address, and open that in a browser.
+
+    Args:
+        source: A `Corpus`, or anything that `read` takes. Without one, the page takes files.
+        port: The port; 0 picks a free one. If not given, 8642 or, when that is taken, a free one.
+        host: Share the source with others at this address, read-only; ``0.0.0.0`` is all of this
+            machine's. If not given, only this machine can connect.
+        no_browser: Only print the address.
+    """
+    check_names(options, SourceOptions)
+    if port is not None:
+        port = whole_number("port", port, 0, 65_535)
+    if host is not None and source is None:
+        raise OptionError("--host shares one corpus, read-only, so it needs a SOURCE.")
+    with silence(bool(options.get("quiet"))), listening(host, port) as listener:
+        server, address = prepared(source, listener, host, options)
+        if host is not None:
+            note(
+                "Sharing read-only over plain HTTP: anyone who has the address, or can watch the "
+                "network, can read the whole corpus."
+            )
+        print(address, flush=True)
+        note("The explorer runs until you press Ctrl-C.")
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        # A thread of its own leaves the signals, and a notebook's event loop, as they are.
+        ended = threading.Event()
+
+        def serve() -> None:
+            try:
+                server.run([listener])
+            finally:
+                ended.set()
+
+        threading.Thread(target=serve).start()
+        try:
+            while not ended.wait(0.2):
+                pass
+        finally:
+            server.should_exit = True
+            ended.wait()
+
+
+def listening(host: str | None, port: int | None) -> socket.socket:
+    """A socket that is ready for connections."""
+    address = _LOOPBACK if host is None else host
+    if not address.strip():
+        raise OptionError("--host is empty. Give an address of this machine, or 0.0.0.0 for all.")
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    try:
+        listener = socket.create_server(
+            (address, _USUAL_PORT if port is None else port), family=family
+        )
+    except (OSError, TypeError) as error:
+        if port is None:
+            return listening(host, 0)
+        fix = "Try another --port, or --port 0 for a free one" if port else "Check --host"
+        reason = str(getattr(error, "strerror", error)).partition(" (")[0]
+        raise OptionError(f"Cannot listen on {address}, port {port}: {reason}. {fix}.") from None
+    # Connections inherit it. Without it, the body of each answer waits 40 ms behind its header.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def prepared(
+    source: Source, listener: socket.socket, host: str | None, options: Mapping[str, Any]
+) -> tuple[Any, str]:
+    """Uvicorn's server for a socket, not yet running; and the address with its token."""
+    import uvicorn
+
+    from lexbits.web.explorer.app import Explorer
+
+    given = {name: value for name, value in options.items() if value is not None}
+    running = build(Running, given)
+    library = Library(_workers(running), data_folder() if host is None else None)
+    if source is None:
+        reading = {name: name not in RunningOptions.__annotations__ for name in given}
+        note_unused("without a SOURCE: the page asks how to read its files", **reading)
+    else:
+        library.give(source, given)
+    machine, port = socket.gethostname().lower(), listener.getsockname()[1]
+    names = {"localhost", *(() if host is None else (host.lower(), machine, f"{machine}.local"))}
+    access = Access(secrets.token_urlsafe(24), port, frozenset(names), host is not None)
+    config = uvicorn.Config(
+        Explorer(library, access, running.scratch).app(),
+        log_config=None,
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
+        ws="none",
+        timeout_keep_alive=60,
+        timeout_graceful_shutdown=1,
+    )
+    shown = machine if host in _EVERY_ADDRESS else f"[{host}]" if ":" in (host or "") else host
+    return uvicorn.Server(config), f"http://{shown or _LOOPBACK}:{port}/?token={access.token}"
+
+
+def _workers(running: Running) -> Workers:
+    """Several questions run at once, so each plans with half of what the libraries leave."""
+    if running.memory is None:
+        return Workers(running)
+    with silence(), Workers(running).runner() as runner:
+        spare = runner.budget.spare
+    return Workers(replace(running, memory=parse_size(running.memory) - spare // 2))

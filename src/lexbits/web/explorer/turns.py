@@ -1,0 +1,86 @@
+"""Taking turns: few questions run at once, yet a slow one holds up no quick one."""
+
+import asyncio
+import threading
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from typing import TypeVar
+
+from lexbits._calls import Call, CancelledError, calling, check_cancelled
+from lexbits._errors import LexbitsError
+from lexbits._notes import silence
+
+T = TypeVar("T")
+
+_SECONDS_BETWEEN_LOOKS = 0.05
+
+
+class TimeLimitError(LexbitsError):
+    """A question took longer than it may."""
+
+
+class Turns:
+    """Admits calls in order: ``fresh`` at once, and up to ``most`` while the others prove slow."""
+
+    def __init__(self, fresh: int, most: int, patience: float) -> None:
+        self._fresh, self._most, self._patience = fresh, most, patience
+        self._waiting: deque[object] = deque()
+        self._started: dict[object, float] = {}
+        self._changed = threading.Condition()
+
+    @contextmanager
+    def taken(self) -> Iterator[None]:
+        """Run a block in its turn. A cancelled call leaves the queue."""
+        ticket = object()
+        with self._changed:
+            self._waiting.append(ticket)
+            try:
+                while self._waiting[0] is not ticket or not self._has_room():
+                    self._changed.wait(_SECONDS_BETWEEN_LOOKS)
+                    check_cancelled()
+            finally:
+                self._waiting.remove(ticket)
+                self._changed.notify_all()
+            self._started[ticket] = time.monotonic()
+        try:
+            yield
+        finally:
+            with self._changed:
+                del self._started[ticket]
+                self._changed.notify_all()
+
+    def _has_room(self) -> bool:
+        lately = time.monotonic() - self._patience
+        fresh = sum(start > lately for start in self._started.values())
+        return fresh < self._fresh and len(self._started) < self._most
+
+
+async def while_wanted(
+    threads: Executor, work: Callable[[Call], T], left: Awaitable[object], seconds: float
+) -> T:
+    """Work on a thread, as a call that is cancelled when its time is up or its asker has left."""
+    call = Call()
+
+    def run() -> T:
+        with silence(), calling(call):
+            check_cancelled()
+            return work(call)
+
+    working, leaving = asyncio.wrap_future(threads.submit(run)), asyncio.ensure_future(left)
+    try:
+        await asyncio.wait([working, leaving], timeout=seconds, return_when="FIRST_COMPLETED")
+        if working.done():
+            return working.result()
+        if leaving.done():
+            raise CancelledError("The question was withdrawn.")
+        raise TimeLimitError(
+            f"This took more than the {seconds:g} seconds that the explorer allows. Choose a "
+            "subcorpus or a higher --min-count, or run it as a command, which has no limit."
+        )
+    finally:
+        call.cancel()
+        working.cancel()
+        leaving.cancel()

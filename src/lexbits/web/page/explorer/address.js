@@ -1,0 +1,56 @@
+// The address holds all of a view's state, as `#view?name=value`: so Back, reload and links work.
+
+/** @import {Row} from "../components/dom.js" */
+
+/** What every view keeps: the corpus, the subcorpus, and what counts as one word. */
+const KEPT = ["corpus", "where", "count"];
+const OF_A_PLACE = /(^|\.)(find|order|offset)$/;
+
+export function here() {
+  const [view, query] = location.hash.slice(1).split(/\?(.*)/s);
+  return { view, params: new URLSearchParams(query) };
+}
+
+/** @param {string} name */
+export function param(name) {
+  return here().params.get(name) ?? "";
+}
+
+/** Those of some parameters that are set. @param {string[]} names @returns {Row} */
+export function given(...names) {
+  return Object.fromEntries(names.map((name) => [name, param(name)]).filter(([, value]) => value));
+}
+
+/** Set some parameters; an empty value removes one. @param {URLSearchParams} params @param {Row} changes */
+export function withChanges(params, changes) {
+  for (const [name, value] of Object.entries(changes)) {
+    params.delete(name);
+    for (const each of [value].flat()) if (each || each === 0) params.append(name, each);
+  }
+  return params;
+}
+
+/** The address of another view. @param {string} view @param {Row} changes */
+export function linkTo(view, changes = {}) {
+  const kept = new URLSearchParams([...here().params].filter(([name]) => KEPT.includes(name)));
+  return `#${view}?${withChanges(kept, changes)}`.replace(/\?$/, "");
+}
+
+/** The address of this view with other settings, at its first rows. @param {Row} changes */
+export function changed(changes) {
+  const { view, params } = here();
+  const settings = new URLSearchParams([...params].filter(([name]) => !OF_A_PLACE.test(name)));
+  return `#${view}?${withChanges(settings, changes)}`;
+}
+
+/** @param {string} address */
+export function visit(address, replacing = false) {
+  history[replacing || address === location.hash ? "replaceState" : "pushState"](null, "", address);
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
+/** Note what a panel shows already. @param {Row} changes @param {boolean} replacing */
+export function remember(changes, replacing) {
+  const { view, params } = here();
+  history[replacing ? "replaceState" : "pushState"](null, "", `#${view}?${withChanges(params, changes)}`);
+}

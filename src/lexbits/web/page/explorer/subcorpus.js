@@ -1,0 +1,93 @@
+// The one filter on documents that all views share.
+
+import { showDialog } from "../components/dialog.js";
+import { button, element, hint, isolated, named } from "../components/dom.js";
+import { counted, spell } from "../components/numbers.js";
+import { changed, here, visit } from "./address.js";
+import { ask } from "./api.js";
+import { entry } from "./form.js";
+
+/** @import {Column, Scene} from "./api.js" */
+
+/**
+ * Controls for one column. They take over the conditions that they can show.
+ * @param {Column} column @param {Set<string>} conditions
+ * @returns {{node: HTMLElement, read: () => string[]}}
+ */
+function columnFilter({ name, kind, distinct, values, low, high }, conditions) {
+  const take = (/** @type {string} */ sign, fits = (/** @type {string} */ value) => value !== "") => {
+    const own = [...conditions].find((text) => text.startsWith(name + sign) && fits(text.slice(name.length + sign.length)));
+    return own && conditions.delete(own) ? own.slice(name.length + sign.length) : "";
+  };
+  const legend = element("legend", {}, isolated(name));
+  if (kind !== "label" && distinct > 12) {
+    const [first, last] = kind === "date" ? [`${Math.floor(low)}-01-01`, `${Math.floor(high)}-12-31`] : [low, high];
+    const ends = [[">=", "From", first], ["<=", "To", last]].map(([sign, label, placeholder]) => (
+      entry(`${name}${sign}`, `${label}`, { value: take(`${sign}`), placeholder })
+    ));
+    const node = element("fieldset", {}, legend, element("div", { class: "controls" }, ends));
+    return { node, read: () => [...node.querySelectorAll("input")].filter((end) => end.value.trim()).map((end) => end.name + end.value.trim()) };
+  }
+  const labels = new Set(values.map(([value]) => value));
+  const taken = take("=", (text) => labels.has(text) || text.split(",").every((part) => labels.has(part)));
+  const chosen = labels.has(taken) ? [taken] : taken.split(",");
+  const boxes = values.map(([value, documents]) => element(
+    "label",
+    { class: "tick" },
+    element("input", { type: "checkbox", value, checked: chosen.includes(value) }),
+    element("span", {}, isolated(value), " ", element("span", { class: "hint" }, spell(documents))),
+  ));
+  const node = element("fieldset", {}, legend, element("div", { class: "choices" }, boxes));
+  if (distinct > values.length) node.append(hint(`The commonest ${values.length} of ${spell(distinct)}.`));
+  return {
+    node,
+    read() {
+      const all = [...node.querySelectorAll("input")];
+      const ticked = all.filter((box) => box.checked).map((box) => box.value);
+      if (!ticked[1] || !ticked.some((value) => value.includes(","))) return ticked.length ? [`${name}=${ticked.join(",")}`] : [];
+      // A list cannot hold a label with a comma, so the others are ruled out one by one.
+      return [`${name}!=`, ...all.filter((box) => !box.checked).map((box) => `${name}!=${box.value}`)];
+    },
+  };
+}
+
+/** @param {Scene} scene */
+function chooseSubcorpus({ corpus }) {
+  showDialog("Subcorpus", () => {
+    const conditions = new Set(here().params.getAll("where"));
+    const filters = corpus.columns.filter(({ distinct }) => distinct > 1).map((column) => columnFilter(column, conditions));
+    const typed = entry("condition", "Another condition", { value: "", placeholder: "doc!=preface.txt", wide: true });
+    const onsubmit = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      visit(changed({ where: [...filters.flatMap(({ read }) => read()), ...conditions, typed.querySelector("input")?.value.trim()] }));
+    };
+    return element(
+      "form",
+      { class: "stack", onsubmit },
+      hint(filters.length
+        ? "Every view then uses only these documents. A column with nothing chosen lets all through."
+        : "These documents have no metadata, so only their names can choose among them."),
+      filters.map(({ node }) => node),
+      element("div", { class: "controls" }, typed, element("button", { class: "primary" }, "Apply")),
+    );
+  }, "narrow");
+}
+
+/** The filter's button, and a chip for each condition. @param {Scene} scene */
+export function subcorpusBar(scene) {
+  const { corpus, signal } = scene;
+  const where = here().params.getAll("where");
+  const opener = button(`Subcorpus: ${where.length ? "…" : `all ${counted(corpus.documents, "document")}`}`, () => chooseSubcorpus(scene), { "data-key": "subcorpus" });
+  if (where.length) {
+    ask("info", { corpus: corpus.id, where, top: 1 }, signal).then(
+      ({ rows }) => { opener.textContent = `Subcorpus: ${spell(Number(rows[0].value))} of ${counted(corpus.documents, "document")}`; },
+      () => { opener.textContent = "Subcorpus: no documents"; },
+    );
+  }
+  const chips = where.map((condition) => button(
+    [element("span", {}, condition.split(/([<>!=]=?)/).map((part, at) => at % 2 ? ` ${part} ` : named(part)).join("")), "×"],
+    () => visit(changed({ where: where.filter((other) => other !== condition) })),
+    { class: "chip", "aria-label": `Remove the condition ${condition}`, "data-key": "subcorpus" },
+  ));
+  return [opener, chips];
+}

@@ -1,0 +1,37 @@
+// A row a document.
+
+import { bars } from "../../components/bars.js";
+import { headingOf } from "../../components/glossary.js";
+import { tabled } from "../../components/results.js";
+import { given, param } from "../address.js";
+import { scoped } from "../api.js";
+import { asking } from "../asking.js";
+import { showDocument, usualLabels } from "../evidence.js";
+import { designFields, form, groupsField } from "../form.js";
+import { BARS_SHOWN, LISTED } from "./lists.js";
+
+/** @import {Row} from "../../components/dom.js" */
+/** @import {Scene} from "../api.js" */
+
+/** @param {Scene} scene */
+export function documentsView(scene) {
+  const { corpus } = scene;
+  const [by, groups] = [param("by"), groupsField(corpus, ["", "None"])];
+  const show = by ? [] : usualLabels(corpus);
+  const open = (/** @type {Row} */ row) => showDocument(corpus.id, { doc: row.doc }, scoped(corpus, {}).where);
+  const columns = by ? ["doc", "group", "best", "margin", "evidence", "tokens"] : ["doc", ...show, "tokens", "types", "mattr", "mtld", "surprisal"];
+  return [
+    groups && form([groups, by && designFields(corpus, false)]),
+    asking(scene, "documents", { ...given("by", "unit"), show }, {
+      ...LISTED,
+      title: "Documents",
+      noun: "document",
+      show(answer, place, move) {
+        const sorted = place.order.replace(/^-/, "");
+        const drawn = typeof answer.rows[0][sorted] === "number" ? sorted : by ? "margin" : "tokens";
+        const chart = (/** @type {Row[]} */ rows) => bars(headingOf(drawn), rows.slice(0, BARS_SHOWN), { name: (row) => row.doc, value: (row) => row[drawn], open });
+        return tabled({ name: "documents", columns, open, chart })(answer, place, move);
+      },
+    }),
+  ];
+}

@@ -1,0 +1,126 @@
+// Keywords: between groups, or against a reference corpus or a frequency list.
+
+import { bars } from "../../components/bars.js";
+import { showDialog } from "../../components/dialog.js";
+import { element, hint, named } from "../../components/dom.js";
+import { headingOf } from "../../components/glossary.js";
+import { LEVEL } from "../../components/numbers.js";
+import { failure } from "../../components/panel.js";
+import { tabled } from "../../components/results.js";
+import { keywordSentence } from "../../components/sentences.js";
+import { changed, given, here, param, visit } from "../address.js";
+import { server } from "../api.js";
+import { asking, needs } from "../asking.js";
+import { exactly, showLines } from "../evidence.js";
+import { choice, designFields, entry, filterFields, FILTERS, form, groupsField, measureField, sizeField, stopwordsField, tick } from "../form.js";
+import { conditionsOf, groupingsOf, opposite, within } from "../groups.js";
+import { chooser, upload } from "../upload.js";
+import { BARS_SHOWN, LISTED } from "./lists.js";
+
+/** @import {Row} from "../../components/dom.js" */
+/** @import {Corpus, Scene} from "../api.js" */
+
+const EACH = "*";
+
+/** What a comparison says of a corpus with no groups. @param {Corpus} corpus @param {string} besides */
+export function needsGroups(corpus, besides = "") {
+  return needs(
+    "This needs groups of documents",
+    element("p", {}, `These documents have no metadata that groups them. Put the files in subfolders, add a metadata table, or give a pattern for the file names${besides}.`),
+    corpus.kept && element("a", { href: `#reading?corpus=${corpus.id}` }, "Change how the files are read"),
+  );
+}
+
+/** What the tests count as witnesses. */
+export function unitName() {
+  return param("unit") ? named(param("unit")) : "documents";
+}
+
+/** The options that say what is compared, and those that find a group's lines. @param {Corpus} corpus @param {Row | undefined} reference */
+function sidesOf(corpus, reference) {
+  const [by, target, condition] = [param("by") || groupingsOf(corpus)[0], param("target"), param("condition").trim()];
+  if (param("reference")) {
+    const linesIn = (/** @type {string} */ group) => group !== corpus.name && reference?.kind === "corpus" ? { corpus: reference.id } : {};
+    return { options: given("reference"), linesIn };
+  }
+  if (condition || (target && target !== EACH)) {
+    const test = condition || `${by}=${target}`;
+    const linesIn = (/** @type {string} */ group) => ({ where: group === (condition || target) ? within(test) : opposite(test) });
+    return { options: condition ? { target: condition } : { by, target }, linesIn };
+  }
+  return by && { options: { by, each: target === EACH }, linesIn: (/** @type {string} */ group) => ({ where: conditionsOf(corpus, by, group) }) };
+}
+
+/** @param {Scene} scene @param {Row | undefined} reference */
+function keywordsPanel(scene, reference) {
+  const { corpus } = scene;
+  const [sides, measure, near] = [sidesOf(corpus, reference), param("measure") || "residual", param("near").trim()];
+  if (!sides) return needsGroups(corpus, server.shared ? "" : "; or choose a reference above");
+  const other = reference?.name === corpus.name ? `${corpus.name} (reference)` : reference?.name;
+  const first = reference ? corpus.name : param("condition").trim() || (param("target") !== EACH && param("target"));
+  const open = (/** @type {Row} */ row) => {
+    const listed = reference?.kind === "list" && row.group === other;
+    const sentence = keywordSentence(row, unitName(), near ? `near ${named(near)} in ${named(row.group)}` : undefined);
+    showLines(corpus, row.term, sentence + (listed ? ` A list has no lines, so these are those of ${named(corpus.name)}.` : ""), {
+      ...near ? { query: near, near: row.term } : exactly(row.term), ...given("pos"), ...row.group !== null && sides.linesIn(row.group),
+    });
+  };
+  const options = { ...sides.options, ...given("size", "measure", "near", "unit", "strata", "max_q", ...FILTERS) };
+  return asking(scene, "keywords", options, {
+    ...LISTED,
+    title: "Terms",
+    noun: "row",
+    adapt: (answer) => !reference ? answer : {
+      ...answer, rows: answer.rows.map((row) => ({ ...row, group: row.group && (row.group === "source" ? corpus.name : other) })),
+    },
+    show: tabled({
+      name: "keywords",
+      columns: ["term", "group", "count", "count_rest", measure, "log_ratio", "q"],
+      order: `-${measure}`,
+      open,
+      chart: (rows) => bars(headingOf(measure) + (first ? `: ${named(first)} to the right` : ""), rows.slice(0, BARS_SHOWN), {
+        name: (row) => first ? row.term : `${named(row.term)} · ${named(row.group ?? "")}`,
+        value: (row) => first && row.group !== first ? -row[measure] : row[measure],
+        open,
+        sided: Boolean(first),
+      }),
+    }),
+  });
+}
+
+/** @param {Scene} scene @param {Row[]} others */
+function keywordsForm({ corpus, signal }, others) {
+  const grouped = !param("reference") && !param("condition");
+  const column = corpus.columns.find(({ name }) => name === (param("by") || groupingsOf(corpus)[0]));
+  const addList = chooser("Add a frequency list", {}, (files) => upload(files, "list", () => {}, signal).then(
+    (id) => visit(changed({ reference: id, by: "", target: "", condition: "", unit: "", strata: "" })),
+    (error) => showDialog("No upload", () => failure(error), "narrow"),
+  ));
+  return form([
+    grouped && groupsField(corpus),
+    grouped && groupingsOf(corpus).length > 0 && choice("target", "Target", [
+      ["", "All groups at once"], [EACH, "Each against the rest"], ...(column?.values ?? []).map(([value]) => value),
+    ]),
+    others.length > 0 && choice("reference", "Reference", [["", "None"], ...others.map((each) => /** @type {[string, string]} */ ([each.id, each.name]))]),
+    sizeField(1, 1),
+    stopwordsField(corpus),
+    tick("max_q", `Only q ≤ ${LEVEL}`, { value: String(LEVEL), title: "Leave out the terms that could be chance." }),
+  ], {
+    resets: { by: ["target"], reference: ["unit", "strata"] },
+    more: [
+      measureField("residual", "keyness"),
+      designFields(corpus),
+      !param("reference") && entry("condition", "Target by condition", { placeholder: "year>=1977" }),
+      entry("near", "Near", { title: "Count only the words around this one." }),
+      filterFields(corpus, 5),
+      !server.shared && addList,
+    ],
+    after: here().params.has("where") && param("reference") && hint("The subcorpus also applies to a reference corpus that has its columns."),
+  });
+}
+
+/** @param {Scene} scene @param {Row[]} entries All that the library holds. */
+export function keywordsView(scene, entries) {
+  const others = entries.filter((each) => each.id !== scene.corpus.id && each.ready);
+  return [keywordsForm(scene, others), keywordsPanel(scene, others.find((each) => each.id === param("reference")))];
+}

@@ -1,0 +1,112 @@
+// Frequencies, collocations and frames.
+
+import { bars } from "../../components/bars.js";
+import { hint, quoted } from "../../components/dom.js";
+import { counted } from "../../components/numbers.js";
+import { tabled } from "../../components/results.js";
+import { scatter } from "../../components/scatter.js";
+import { pairSentence, rateSentence } from "../../components/sentences.js";
+import { given, param } from "../address.js";
+import { asking } from "../asking.js";
+import { exactly, explanation, showLines } from "../evidence.js";
+import { amount, choice, filterFields, FILTERS, form, groupsField, measureField, sizeField, stopwordsField } from "../form.js";
+import { conditionsOf } from "../groups.js";
+import { isParsed, relationName } from "./word.js";
+
+/** @import {Row} from "../../components/dom.js" */
+/** @import {Scene} from "../api.js" */
+
+/** How the main list of a view is paged and searched. */
+export const LISTED = { key: "", size: 50, findable: true };
+export const BARS_SHOWN = 25;
+
+/** @param {Scene} scene */
+export function frequenciesView(scene) {
+  const { corpus } = scene;
+  const by = param("by");
+  const open = (/** @type {Row} */ row) => showLines(corpus, row.term, rateSentence(row), {
+    ...exactly(row.term), ...given("pos"), where: by ? conditionsOf(corpus, by, row.group) : [],
+  });
+  return [
+    form([sizeField(1, 1), groupsField(corpus, ["", "None"]), stopwordsField(corpus), filterFields(corpus, 1)]),
+    asking(scene, "frequencies", given("size", "by", ...FILTERS), {
+      ...LISTED,
+      title: "Terms",
+      noun: by ? "row" : "term",
+      show: tabled({
+        name: "frequencies",
+        columns: ["term", "group", "count", "per_million", "documents", "dispersion"],
+        order: "-count",
+        open,
+        chart: (rows) => bars("Per million words", rows.slice(0, BARS_SHOWN), {
+          name: (row) => by ? `${row.term} · ${row.group}` : row.term, value: (row) => row.per_million, open,
+        }),
+      }),
+    }),
+  ];
+}
+
+/** @param {Scene} scene */
+export function collocationsView(scene) {
+  const { corpus } = scene;
+  const [measure, window, relation] = [param("measure") || "salience", param("window"), param("relation")];
+  const tags = param("pos").trim().split(/\s+/);
+  const linesOfPair = (/** @type {Row} */ row) => {
+    if (relation) return { query: row.part1, near: row.part2, relation: row.relation ?? relation, node_pos: tags[0] || "*", pos: tags[1] };
+    return { ...window ? { query: row.part1, near: row.part2, window } : { query: row.term }, ...given("pos") };
+  };
+  const open = (/** @type {Row} */ row) => showLines(corpus, row.term, pairSentence(row), linesOfPair(row), (inner) => explanation(inner, row));
+  const relations = Object.keys(corpus.relations).filter((name) => !name.endsWith("_of") && !name.startsWith("prep:"));
+  return [
+    form([
+      sizeField(2, 2),
+      measureField("salience", "association"),
+      stopwordsField(corpus),
+      isParsed(corpus) && choice("relation", "Pairs", [["", "Neighbours"], ["any", "In any relation"], ...relations.map((name) => (
+        /** @type {[string, string]} */ ([name, `${name}: ${relationName(corpus, name, "a word")}`])
+      ))]),
+    ], {
+      resets: { size: ["window", "relation"], relation: ["size", "window"] },
+      more: [filterFields(corpus, 5), amount("window", "Words apart", 1, "Count pairs up to so many words apart.")],
+    }),
+    asking(scene, "collocations", { ...given("size", "window", "relation", ...FILTERS), measure: [...new Set([measure, "pmi", "llr"])] }, {
+      ...LISTED,
+      title: "Phrases",
+      noun: "phrase",
+      show: tabled({
+        name: "collocations",
+        columns: ["term", "relation", "count", "expected", measure, "pmi", "llr"],
+        order: `-${measure}`,
+        open,
+        chart: (rows) => scatter(rows, "pmi", open),
+      }),
+    }),
+  ];
+}
+
+/** @param {Scene} scene */
+export function framesView(scene) {
+  const { corpus } = scene;
+  const open = (/** @type {Row} */ row) => showLines(
+    corpus,
+    row.term,
+    `${quoted(row.term)} occurs ${counted(row.count, "time")}, with ${counted(row.fillers, "different word")} in its gap.`,
+    { query: row.term, sort: "match", ...given("pos") },
+  );
+  return [
+    form([sizeField(4, 3), stopwordsField(corpus), filterFields(corpus, 5)]),
+    asking(scene, "frames", given("size", ...FILTERS), {
+      ...LISTED,
+      title: "Frames",
+      noun: "frame",
+      controls: hint("The star is the open word."),
+      show: tabled({
+        name: "frames",
+        columns: ["term", "count", "fillers", "entropy", "commonest"],
+        order: "-count",
+        open,
+        chart: (rows) => scatter(rows, "entropy", open),
+      }),
+    }),
+  ];
+}

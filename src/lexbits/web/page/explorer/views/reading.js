@@ -1,0 +1,128 @@
+// How uploaded files were read, with the means to correct it.
+
+import { button, element, hint, isolated, refill } from "../../components/dom.js";
+import { counted, spell } from "../../components/numbers.js";
+import { failure, noteList } from "../../components/panel.js";
+import { visit } from "../address.js";
+import { forget, inOurWords, json, request, server } from "../api.js";
+import { needs } from "../asking.js";
+import { linesPanel } from "../evidence.js";
+import { choice, entry, languageName, moreFields, tick, valuesOf } from "../form.js";
+import { chooser, sendFiles } from "../upload.js";
+import { confirmDeletion } from "./library.js";
+import { columnsCard, sizePanel } from "./overview.js";
+
+/** @import {Row} from "../../components/dom.js" */
+/** @import {Choice} from "../form.js" */
+
+const MILLISECONDS_BETWEEN_LOOKS = 250;
+const LANGUAGE_CODES = "ar az bg ca cs da de el es et eu fa fi fr ga he hi hu hy id it ja ko lt nl no pl pt ro ru sr sv ta th tr uk ur vi zh";
+/** @type {Choice[]} */
+const ENCODINGS = [
+  ["", "UTF-8"], ["cp1252", "Western (Windows-1252)"], ["latin-1", "Western (Latin-1)"], ["cp1250", "Central European"],
+  ["cp1251", "Cyrillic (Windows-1251)"], ["koi8-r", "Cyrillic (KOI8-R)"], ["cp1253", "Greek"], ["cp1254", "Turkish"],
+  ["cp1255", "Hebrew"], ["cp1256", "Arabic"], ["cp932", "Japanese (Shift_JIS)"], ["euc-jp", "Japanese (EUC-JP)"],
+  ["gb18030", "Chinese (GB18030)"], ["big5", "Chinese (Big5)"], ["cp949", "Korean"], ["cp874", "Thai"], ["mac-roman", "Mac Roman"],
+  ["utf-16", "UTF-16"],
+];
+/** @type {Record<string, string>} */
+const TOKENIZERS = {
+  icu: "Words by Unicode’s rules", whitespace: "Between spaces", tagged: "Tagged: word_TAG", sudachi: "Sudachi (Japanese)", jieba: "jieba (Chinese)",
+};
+const ACCOUNT = { format: "Format", roles: "Columns", left_out: "Left out" };
+
+/** @param {Row} kept @param {(options: Row) => unknown} read */
+function readingForm(kept, read) {
+  const own = (/** @type {string} */ name, more = {}) => ({ value: String(kept.options[name] ?? ""), ...more });
+  const ticked = (/** @type {string} */ name, value = "true") => ({ value, checked: Boolean(kept.options[name]) });
+  const languages = LANGUAGE_CODES.split(" ").map((code) => /** @type {[string, string]} */ ([code, languageName(code)]));
+  const tokenizers = server.tokenizers.map((/** @type {string} */ name) => [name === "icu" ? "" : name, TOKENIZERS[name] ?? `spaCy: ${name.slice(6)}`]);
+  const outcome = element("div");
+  /** @type {HTMLFormElement} */
+  const node = element(
+    "form",
+    { class: "settings" },
+    element(
+      "div",
+      { class: "controls" },
+      choice("language", "Language", [["", "English"], ...languages.sort((a, b) => a[1].localeCompare(b[1]))], own("language")),
+      choice("encoding", "Encoding", ENCODINGS, own("encoding")),
+      entry("text_column", "Text column", own("text_column", { placeholder: "in a table", suggestions: (kept.columns ?? []).map((/** @type {Row} */ column) => column.name) })),
+      choice("tokenizer", "Tokenizer", tokenizers, own("tokenizer", { title: "A spaCy model adds lemmas, parts of speech and word sketches, and takes far longer." })),
+      choice("split", "Cut into", [["", "Whole documents"], ["paragraphs", "Paragraphs"], ["lines", "Lines"], ["2000", "Parts of 2,000 words"]], own("split")),
+      choice("metadata", "Metadata table", [["", "None"], ...kept.tables], own("metadata", { title: "A table with a row for each file: its name, and its author, year and so on." })),
+      chooser("Add a table", { accept: ".csv,.tsv,.xlsx" }, (files) => sendFiles(kept.id, files, () => {}).then(
+        () => read({ ...valuesOf(node), metadata: files[0].path }),
+        (error) => refill(outcome, failure(error)),
+      )),
+    ),
+    moreFields([
+      entry("name_pattern", "Pattern of file names", own("name_pattern", { placeholder: "{year}_{author}" })),
+      entry("date_format", "Spelling of dates", own("date_format", { placeholder: "%d/%m/%Y" })),
+      entry("label_separator", "Between labels", own("label_separator", { placeholder: ";" })),
+      entry("sheet", "Sheet", own("sheet")),
+      choice("input_format", "Format", [["", "By extension"], ...server.formats], own("input_format")),
+      entry("columns", "Vertical columns", own("columns", { placeholder: "word,lemma,pos" })),
+      entry("remove", "Remove", own("remove", { placeholder: "\\[.*?\\]", title: "A regular expression for text to leave out." })),
+      tick("markup", "Texts hold HTML", ticked("markup", "html")),
+      tick("keep_all", "Keep licences and directions", ticked("keep_all")),
+      tick("skip_bad", "Skip broken files", ticked("skip_bad")),
+    ]),
+    element("div", { class: "controls" }, element("button", { class: !kept.columns && "primary" }, "Read again"), button("Delete", () => confirmDeletion(kept))),
+    outcome,
+  );
+  node.addEventListener("submit", (event) => {
+    event.preventDefault();
+    read(valuesOf(node));
+  });
+  return node;
+}
+
+/** @param {any} kept @param {AbortSignal} signal @param {(options: Row) => unknown} read */
+function readingOutcome(kept, signal, read) {
+  const scene = { corpus: kept, signal };
+  const told = Object.entries(ACCOUNT).filter(([name]) => kept.account[name]).map(([name, label]) => (
+    hint(`${label}: `, isolated(inOurWords(kept.account[name].join("; "))))
+  ));
+  const verdict = kept.error
+    ? needs("The files could not be read", failure(inOurWords(kept.error)), kept.columns && hint("The corpus stays as it was read before."))
+    : kept.columns && needs("Is this right?", element("p", {}, "Check the lines and the metadata below. If they look right, go on."), told, noteList(kept.notes.map(inOurWords)));
+  if (verdict && kept.columns) verdict.append(element("div", {}, element("a", { class: "button primary", href: `#overview?corpus=${kept.id}` }, "Explore this corpus")));
+  const show = kept.columns?.map((/** @type {Row} */ column) => column.name).filter((/** @type {string} */ name) => name !== "file").slice(0, 4);
+  return [
+    verdict,
+    needs("How to read the files", readingForm(kept, read)),
+    kept.columns && [
+      sizePanel(scene),
+      linesPanel(scene, { query: "*", sample: 6, show, context: 16 }, { title: "Some lines, at random", flowing: true }),
+      columnsCard(kept, false),
+    ],
+  ];
+}
+
+/** @param {string} id @param {AbortSignal} signal */
+export function readingView(id, signal) {
+  const [heading, body] = [element("div", { class: "heading" }), element("div", { class: "stack" })];
+  const [step, bar] = [hint(), element("progress", { "aria-label": "Reading" })];
+  const path = `corpora/${encodeURIComponent(id)}`;
+  const waiting = needs("Reading and indexing", step, bar, element("div", {}, button("Stop", () => request(`${path}/index`, {}, { method: "DELETE" }))));
+  const fail = (/** @type {unknown} */ error) => signal.aborted || body.prepend(failure(error));
+  const read = (/** @type {Row} */ options) => request(`${path}/index`, options, { method: "POST" }).then(look, fail);
+  /** @returns {Promise<void>} */
+  async function look() {
+    const kept = await json(path, {}, { signal }).catch(fail);
+    if (!kept?.id) return;
+    if (!kept.kept) return visit(`#overview?corpus=${kept.id}`, true);
+    refill(heading, element("h1", {}, isolated(kept.name)), hint(`${counted(kept.files, "file")}, ${spell(Math.ceil(kept.bytes / 1000))} kB`));
+    forget();
+    if (!kept.progress) return refill(body, readingOutcome(kept, signal, read));
+    const [description, done, total] = kept.progress;
+    step.textContent = `${description}…`;
+    if (total) bar.value = done / total;
+    else bar.removeAttribute("value");
+    if (!waiting.isConnected) refill(body, waiting);
+    setTimeout(look, MILLISECONDS_BETWEEN_LOOKS);
+  }
+  look();
+  return [heading, body];
+}

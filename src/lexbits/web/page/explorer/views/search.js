@@ -1,0 +1,124 @@
+// The concordance, with the spread, the breakdown and the collocates of its query.
+
+import { element, hint, isolated, named, quoted, refill } from "../../components/dom.js";
+import { counted } from "../../components/numbers.js";
+import { tabled } from "../../components/results.js";
+import { changed, given, linkTo, param } from "../address.js";
+import { asking, needs } from "../asking.js";
+import { collocatesPanel } from "../collocates.js";
+import { linesPanel, showLines } from "../evidence.js";
+import { amount, choice, entry, form, tick } from "../form.js";
+import { spreadPanel, totalPanel } from "../spread.js";
+import { commonWords } from "./overview.js";
+
+/** @import {Row} from "../../components/dom.js" */
+/** @import {Corpus, Scene} from "../api.js" */
+/** @import {Choice} from "../form.js" */
+
+/** Options that a row brought along, and that have no field. */
+const BROUGHT = ["relation", "node_pos", "window", "filler"];
+/** @type {Choice[]} */
+const ORDERS = [
+  ["", "Order of the corpus"], ["R1,R2,R3", "Right: R1, R2, R3"], ["L1,L2,L3", "Left: L1, L2, L3"], ["match,R1,R2", "The match"],
+  ["R2,R3", "Second on the right"], ["R3,R4", "Third on the right"], ["L2,L3", "Second on the left"], ["L3,L4", "Third on the left"],
+  ["example", "Best examples first"],
+];
+
+/** Queries that work on this corpus, each with what it shows. @param {Corpus} corpus @param {string[]} words */
+function examplesOf({ layers, relations }, [word = "word", other = "phrase"]) {
+  const start = [...word].slice(0, Math.min(4, Math.max([...word].length - 1, 1))).join("");
+  const tagged = layers.includes("pos");
+  return [
+    [word, "A word or phrase, in any case."],
+    [`${start}*`, "* stands for any letters."],
+    [`* ${word}`, "Alone, it stands for any word."],
+    [`${word}|${other}`, "Either word."],
+    [`"${word}"%c []{0,4} "${other}"%c`, "CQL: two words with up to four tokens between. %c ignores case.", "cql"],
+    [`[word="${start}.+"%c]`, "CQL: a regular expression for the whole word.", "cql"],
+    [`<s> @[] []? "${word}"%c`, "CQL: <s> starts a sentence, and @ marks the slot for the breakdown.", "cql"],
+    tagged && [`@[pos="ADJ|JJ.*"] [${layers.includes("lemma") ? "lemma" : "word"}="${word}"]`, "CQL: by part of speech and lemma.", "cql"],
+    Object.keys(relations).length > 0 && [`[head.lemma="${word}"]`, "CQL: the words that depend on it.", "cql"],
+  ].filter((example) => example !== false);
+}
+
+/** @param {Scene} scene */
+function searchHelp(scene) {
+  const list = element("dl", { class: "examples" });
+  commonWords(scene).then((words) => refill(list, examplesOf(scene.corpus, words).map(([query, meaning, cql]) => element(
+    "div",
+    {},
+    element("dt", {}, element("a", { href: linkTo("search", { query, cql: Boolean(cql) }) }, element("code", { dir: "ltr" }, query))),
+    element("dd", {}, meaning),
+  ))));
+  return list;
+}
+
+/** @param {Scene} scene @param {string} query @param {Row} options @param {Promise<unknown>} after */
+function breakdownPanel(scene, query, options, after) {
+  const slot = param("slot");
+  const open = (/** @type {Row} */ row) => showLines(
+    scene.corpus, row.term, `${quoted(row.term)} makes ${counted(row.count, "line")} of ${quoted(query)}.`, { ...options, query, slot, filler: row.term },
+  );
+  return asking(scene, "breakdown", { query, ...options, slot }, {
+    title: "Breakdown",
+    key: "breakdown",
+    size: 10,
+    noun: "form",
+    after,
+    show: (answer, place, move) => tabled({
+      name: "breakdown", columns: ["term", "count", "llr" in answer.rows[0] ? "llr" : "share"], order: "llr" in answer.rows[0] ? "-llr" : "-count", open,
+    })(answer, place, move),
+  });
+}
+
+/** @param {Scene} scene */
+export function searchView(scene) {
+  const { corpus } = scene;
+  const [query, columns] = [param("query").trim(), corpus.columns.map(({ name }) => name)];
+  const brought = Object.entries(given(...BROUGHT)).map(([name, value]) => element(
+    "a", { class: "chip", href: changed({ [name]: "" }), title: "Remove" }, `${name.replace("_", " ")}: ${named(value)}`, element("span", {}, "×"),
+  ));
+  const settings = form([
+    entry("query", "Query", { wide: true, placeholder: param("cql") ? '[word="…"] []{0,2} "…"' : "A word or phrase", enterkeyhint: "search", ...param("cql") && { dir: "ltr" } }),
+    choice("cql", "Syntax", [["", "Words"], ["true", "CQL"]]),
+    choice("sort", "Sort by", [...ORDERS, ...columns]),
+  ], {
+    action: "Search",
+    resets: { query: [...BROUGHT, "slot"] },
+    more: [
+      entry("near", "Near", { title: "Only lines with this word nearby." }),
+      entry("not_near", "Not near", { title: "Only lines without this word nearby." }),
+      amount("left", "Words before", 5, "How far before the match those words may stand."),
+      amount("right", "Words after", 5, "How far after the match those words may stand."),
+      amount("sample", "Sample", "all", "So many lines, drawn at random."),
+      choice("context", "Context", [["", "One line"], ["sentence", "The sentence"]]),
+      columns.length > 0 && choice("show", "Metadata", [["", "The first columns"], ...columns, ["*", "All columns"]]),
+      amount("slot", "Slot", "none", "Which part of the query the breakdown counts, from 1."),
+      corpus.layers.includes("pos") && [entry("pos", "Tags", { placeholder: "NOUN" }), tick("tags", "Show tags")],
+    ],
+    after: [
+      query && element("details", {}, element("summary", {}, "Examples"), searchHelp(scene)),
+      brought.length > 0 && element("div", { class: "controls" }, brought),
+    ],
+  });
+  if (!query) return [settings, needs("Examples from this corpus", searchHelp(scene), hint("A match lies within one sentence."))];
+
+  const filters = given("near", "not_near", ...BROUGHT);
+  const reach = (filters.near || filters.not_near) && !filters.window ? given("left", "right") : {};
+  const show = param("show") === "*" ? columns : param("show") ? [param("show")] : undefined;
+  const options = { query, ...given("cql", "sort", "sample", "context", "pos", "tags"), ...filters, ...reach, ...filters.filler && given("slot"), show };
+  const found = linesPanel(scene, options, { key: "", size: 50 });
+  if (param("show") === "*") found.classList.add("labelled");
+  const own = given("cql", ...filters.near || filters.relation ? [] : ["pos"]);
+  const aside = element("div", { class: "stack" });
+  found.loaded.then(() => found.querySelector(".lines") && refill(
+    aside,
+    Object.keys(filters).length > 0 && hint("These are of all the lines of ", isolated(query), ", before any filter."),
+    totalPanel(scene, query, own, found.loaded),
+    spreadPanel(scene, [query], own),
+    breakdownPanel(scene, query, own, found.loaded),
+    collocatesPanel(scene, query, given("cql", "left", "right"), { brief: true }),
+    !own.cql && element("a", { href: linkTo("word", { word: query }) }, `All about ${quoted(query)}`),
+  ));
+  return [settings, element("div", { class: "with-aside" }, found, aside)];
+}

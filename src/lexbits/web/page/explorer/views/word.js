@@ -1,0 +1,172 @@
+// One word's page, and the comparison of two.
+
+import { bars } from "../../components/bars.js";
+import { element, hint, isolated, named, quoted, refill } from "../../components/dom.js";
+import { facts, glossary } from "../../components/glossary.js";
+import { counted, spell } from "../../components/numbers.js";
+import { tabled } from "../../components/results.js";
+import { keywordSentence } from "../../components/sentences.js";
+import { table } from "../../components/table.js";
+import { given, linkTo, param } from "../address.js";
+import { asking, needs } from "../asking.js";
+import { collocatesPanel } from "../collocates.js";
+import { exactly, linesPanel, showLines } from "../evidence.js";
+import { amount, choice, entry, form, measureField, stopwordsField } from "../form.js";
+import { asTerm, spreadPanel } from "../spread.js";
+import { commonWords } from "./overview.js";
+
+/** @import {Row} from "../../components/dom.js" */
+/** @import {Corpus, Scene} from "../api.js" */
+
+const [RELATIONS_SHOWN, WORDS_A_RELATION] = [12, 8];
+
+/** @param {Corpus} corpus */
+export function isParsed(corpus) {
+  return Object.keys(corpus.relations).length > 0;
+}
+
+/** @param {Corpus} corpus @param {string} relation @param {string} word */
+export function relationName(corpus, relation, word) {
+  return (corpus.relations[relation] ?? relation).replace("{}", () => named(word));
+}
+
+/** @param {Scene} scene @param {string[]} words */
+function ratesPanel(scene, words) {
+  return asking(scene, "frequencies", { terms: words.map((word) => asTerm(word, false)) }, {
+    title: "Frequency",
+    show: ({ rows }) => [
+      rows.map((row) => element(
+        "div",
+        { class: "headword" },
+        element("a", { href: linkTo("search", { query: row.term }), title: "All its lines" }, isolated(row.term)),
+        facts([["Count", spell(row.count)], ["Per million", spell(row.per_million)], ["Documents", spell(row.documents)], ["DP", spell(row.dispersion) || "–"]]),
+      )),
+      glossary(["dispersion"]),
+    ],
+  });
+}
+
+/** @param {Scene} scene @param {string} word */
+function sketchPanel(scene, word) {
+  const { corpus } = scene;
+  if (!isParsed(corpus)) {
+    return needs("Word sketch", hint("A word’s objects, subjects and modifiers need a parsed corpus. ", corpus.kept
+      ? element("a", { href: `#reading?corpus=${corpus.id}` }, "Read the files again with a spaCy model as the tokenizer.")
+      : "Start the explorer with --tokenizer spacy:MODEL, or on CoNLL-U files."));
+  }
+  const open = (/** @type {Row} */ row) => showLines(
+    corpus,
+    row.term,
+    `${quoted(row.term)} occurs ${counted(row.count, "time")} among ${quoted(relationName(corpus, row.relation, word))}, where chance would give ${spell(row.expected)}.`,
+    { query: word, near: row.term, relation: row.relation, pos: row.pos, ...given("node_pos") },
+  );
+  return asking(scene, "sketch", { lemma: word, ...given("node_pos", "stopwords") }, {
+    title: "Word sketch",
+    show({ rows }) {
+      const cards = [...new Set(rows.map((row) => row.relation))].map((relation) => {
+        const own = rows.filter((row) => row.relation === relation);
+        const name = relationName(corpus, relation, word);
+        const heading = element("h3", { title: relation }, name, " ", element("span", { class: "hint" }, spell(own[0].count1)));
+        return element("div", {}, heading, table(name, own.slice(0, WORDS_A_RELATION), ["term", "count", "log_dice"], { open }));
+      });
+      const rest = cards.splice(RELATIONS_SHOWN);
+      return [
+        element("div", { class: "sketch" }, cards),
+        rest.length > 0 && element("details", {}, element("summary", {}, `${counted(rest.length, "more relation")}`), element("div", { class: "sketch" }, rest)),
+        glossary(["log_dice"]),
+      ];
+    },
+  });
+}
+
+/** @param {Scene} scene @param {string} word @param {Promise<unknown>} after */
+function relatedPanel(scene, word, after) {
+  const { corpus } = scene;
+  if (/[\s*|]/.test(word)) return needs("Related words", hint("These can be found for a single word only."));
+  const open = (/** @type {Row} */ row) => showLines(
+    corpus,
+    row.term,
+    `${quoted(row.term)} keeps company like that of ${quoted(word)}: a likeness of ${spell(row.score)}.`,
+    exactly(row.term),
+    () => element("a", { href: linkTo("word", { word, other: row.term }) }, `Compare ${quoted(word)} with ${quoted(row.term)}`),
+  );
+  return asking(scene, "related", { word, contexts: isParsed(corpus) ? "relations" : "positions", ...given("stopwords") }, {
+    title: "Related words",
+    key: "related",
+    size: 10,
+    after,
+    show: tabled({ name: "related words", columns: ["term", "score", "shared"], order: "-score", open }),
+  });
+}
+
+/** @param {Scene} scene @param {string} word @param {string} other */
+function contrastPanel(scene, word, other) {
+  const [relation, reach] = [param("relation"), given("left", "right")];
+  const open = (/** @type {Row} */ row) => showLines(
+    scene.corpus,
+    row.term,
+    keywordSentence(row, undefined, `with ${quoted(row.group)}`),
+    { query: row.group ?? word, near: row.term, ...relation ? { relation: row.relation, ...given("node_pos") } : reach },
+  );
+  const options = { node1: word, node2: other, ...given("min_count", "stopwords"), ...relation ? { relation, ...given("node_pos") } : reach };
+  return asking(scene, "contrast", options, {
+    title: "The company that tells them apart",
+    key: "contrast",
+    size: 25,
+    noun: "word",
+    findable: true,
+    show: tabled({
+      name: "contrast",
+      columns: ["term", "relation", "group", "count", "count_rest", "residual", "log_ratio", "q"],
+      order: "-residual",
+      open,
+      chart: (rows) => bars(`Residual: ${named(other)} to the left, ${named(word)} to the right`, rows, {
+        name: (row) => row.term, value: (row) => row.group === word ? row.residual : -row.residual, open, sided: true,
+      }),
+    }),
+  });
+}
+
+/** @param {Scene} scene */
+export function wordView(scene) {
+  const { corpus } = scene;
+  const [word, other] = ["word", "other"].map((name) => param(name).trim());
+  const settings = form([
+    entry("word", "Word", { wide: true, placeholder: "A word or phrase" }),
+    entry("other", "Compare with", { placeholder: "another word" }),
+    stopwordsField(corpus),
+    other && isParsed(corpus) && choice("relation", "Compare by", [["", "Words nearby"], ["any", "Grammatical relations"]]),
+  ], {
+    action: "Show",
+    resets: { word: ["node_pos"] },
+    more: [
+      !other && measureField("log_dice", "association"),
+      amount("left", "Words before", 5),
+      amount("right", "Words after", 5),
+      amount("min_count", "Minimum count", 5),
+      isParsed(corpus) && entry("node_pos", "Part of speech", { placeholder: "the commonest", title: "The word’s own tag in the sketch, such as VERB." }),
+    ],
+  });
+  if (!word) {
+    const list = element("div", { class: "controls" });
+    commonWords(scene).then((words) => refill(list, words.slice(0, 24).map((each) => (
+      element("a", { class: "chip", href: linkTo("word", { word: each }) }, isolated(each))
+    ))));
+    return [settings, needs("Some common words to try", list)];
+  }
+  const words = other ? [word, other] : [word];
+  const [rates, spread] = [ratesPanel(scene, words), spreadPanel(scene, words, {}, { title: "Across the corpus" })];
+  const examples = words.map((query) => linesPanel(scene, { query, sort: "example" }, { title: `Examples of ${quoted(query)}`, top: other ? 5 : 6, flowing: true }));
+  if (other) return [settings, rates, spread, contrastPanel(scene, word, other), element("div", { class: "halves" }, examples)];
+  const collocates = collocatesPanel(scene, word, given("measure", "left", "right", "min_count", "stopwords"), {});
+  const sketch = sketchPanel(scene, word);
+  return [
+    settings,
+    rates,
+    spread,
+    isParsed(corpus) && sketch,
+    collocates,
+    element("div", { class: "halves" }, examples, relatedPanel(scene, word, collocates.loaded)),
+    !isParsed(corpus) && sketch,
+  ];
+}
