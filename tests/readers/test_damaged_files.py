@@ -1,6 +1,5 @@
 """Whatever a file holds, it is read or refused clearly."""
 
-import gzip
 from contextlib import suppress
 
 import pytest
@@ -8,29 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexbits as lb
-from tests.readers.annotated.test_annotated import TREEBANK, VERTICAL
-from tests.readers.streams.test_archives import FILES, tarred, zipped
-from tests.readers.tables.test_sheets_and_json import workbook
-from tests.readers.text.test_markup import TEI, pdf
+from tests.readers.samples import SOUND
 
-ROWS = '{"text": "a b", "n": 1}\n{"text": ["c", "d"], "n": {"x": null}}\n'
-SOUND = {
-    "a.txt": "Dr. Smith’s café\r\n\r\n北京 :) https://t.co/x\n",
-    "a.txt.gz": gzip.compress(b"green tea\n", mtime=0),
-    "a.csv": 'Title\n\nid;text\n007;"a ""b""\nc"\n1;d\n',
-    "a.tsv": 'word\tcount\n"a\t1\nb"\t2\n',
-    "a.jsonl": ROWS,
-    "a.json": '{"data": [{"text": "a b", "n": 1.5e3}, {"text": "\\u00e9"}]}\n["c", null]',
-    "a.html": "<title>t</title><p>a<br>b &amp; <pre>c\n</pre><script>d</script>",
-    "a.xml": TEI.format('<text><p>a<lb break="no"/>b<note>c</note><x>d</x></p></text>'),
-    "a.conllu": TREEBANK,
-    "a.vrt": "<!-- #vrt positional-attributes: word pos lemma -->\n" + VERTICAL,
-    "a.zip": zipped(FILES),
-    "a.tar": tarred(FILES)[:4096],
-    "a.docx": zipped({"word/document.xml": "<document><p><r><t>a b</t></r></p></document>"}),
-    "a.xlsx": workbook(one=[["text", "n"], ["a b", 1]]),
-    "a.pdf": pdf(["green tea", "", "black tea"]),
-}
 MARKS = [*"\n\t\r\"',;:<>/[]{}#=-_&\\ 09\x1f\0\ufeff\u2028é北", "\n\n", "<s>", "</text>", "1-9\t"]
 pieces = st.one_of(st.sampled_from(MARKS).map(str.encode), st.binary(max_size=2))
 edits = st.lists(

@@ -19,7 +19,10 @@ class Tokens:
     An annotated source may add ``head`` (Int32: the distance to the token's head, 0 or null for
     none) and any String columns, such as ``tag``, ``feats`` and ``dep``, which are named in lower
     case ASCII. The words of a multiword token have its spelling in ``_whole``, their number from 1
-    in ``_part``, and a value in ``_fused`` if they do not spell it, as *zu dem* for *zum*."""
+    in ``_part``, and a value in ``_fused`` if they do not spell it, as *zu dem* for *zum*.
+
+    For speed, a reader may instead give all those attributes at the end of ``pos``, each as
+    ``␟name=value`` with U+001F, in the order of their names."""
 
     lengths: NDArray[np.int64]
     """The number of tokens in each document."""

@@ -30,8 +30,9 @@ def info(source: Source, **options: Unpack[WritingOptions]) -> Result:
         ``property`` and ``value``, both as text. The properties are ``documents``, ``tokens``,
         ``words``, ``types`` (distinct words), ``columns``, ``tokenizer``, ``language``, the other
         reading options that were given and ``icu_version``; and of an index ``format_version``,
-        ``lexbits_version``, ``bytes`` and ``verified``. Then come ``format``, ``roles`` (what the
-        columns of a table or an annotated file were taken for), ``left_out`` and ``notes``, where
+        ``lexbits_version``, ``bytes`` and ``verified``. Then come any ``model`` and its
+        ``spacy``; ``format``, ``roles`` (what the columns
+        of a table or an annotated file were taken for), ``left_out`` and ``notes``, where
         there are any; ``layers``; ``first_token``, with its annotations; and the first lines as
         tokenised, from ``line_1``.
     """
@@ -40,6 +41,7 @@ def info(source: Source, **options: Unpack[WritingOptions]) -> Result:
         view = open_view(index.contents if index else source, options, WritingOptions)
     saved = _verified(index, view) if index else {}
     contents, counts = view.contents, view.word_counts[:-1]
+    model = contents.tokenizer.model
     facts = {
         "documents": contents.documents,
         "tokens": contents.size,
@@ -52,6 +54,7 @@ def info(source: Source, **options: Unpack[WritingOptions]) -> Result:
         **{name: value for name, value in contents.settings.items() if name != "columns"},
         "icu_version": icu4py.icu_version,
         **saved,
+        **({"model": model, "spacy": model.spacy_version} if model else {}),
         **{name: _JOINS.get(name, " ").join(told) for name, told in account.items() if told},
         **_opening(contents),
     }

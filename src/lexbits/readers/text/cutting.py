@@ -7,6 +7,7 @@ from lexbits import _limits
 from lexbits._errors import InputError
 
 _BLANKS = b" \t\n"
+_DIGITS = b"0123456789"
 _BLANK_RUN = re.compile(rb"[ \t\n]*")
 _BREAKS = (b"\n\n", b"\n", b" ", b"\t")
 _FIRST_UNSPACED = "\u0e00"  # Thai. No script before it runs its words together.
@@ -80,6 +81,8 @@ def _parts_tokens(text: bytes, first: int) -> bool:
     before = text[max(first - 4, 0) : first].decode(errors="ignore")[-1:]
     if not before.isprintable():
         return False
+    if before == "." and text[first] == ord(" ") and not text[first + 1 : first + 2].strip(_DIGITS):
+        return False  # Fig. 3
     if before < _FIRST_UNSPACED:
         return True
     run = _BLANK_RUN.match(text, first)

@@ -1,0 +1,246 @@
+"""What the columns of vertical files and CoNLL-U Plus hold, and the trees in them."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lexbits as lb
+from lexbits.readers import Reading, read_batches
+from lexbits.readers.streams import stream
+from tests.readers.annotated.test_annotated import conllu, counts
+
+NAMES = ("id", "word", "lemma", "pos", "tag", "feats", "head", "dep")
+SENTENCES = [
+    [
+        "1 Mice mouse NOUN NNS Number=Plur 2 nsubj",
+        "2 hunted hunt VERB VBD Tense=Past 0 root",
+        "3 owls owl NOUN NNS Number=Plur 2 obj",
+        "4 . . PUNCT . _ 2 punct",
+    ],
+    [
+        "1 An a DET DT _ 2 det",
+        "2 owl owl NOUN NN Number=Sing 3 nsubj",
+        "3 hunts hunt VERB VBZ Tense=Pres 0 root",
+        "4 mice mouse NOUN NNS Number=Plur 3 obj",
+    ],
+]
+LEMMAS = {"mouse": 2, "hunt": 2, "owl": 2, "a": 1}
+HEADS = [1, 0, -1, -2, 1, 1, 0, -1]
+
+
+def spelt(layout, around="<s>\n{}</s>\n"):
+    """The sentences, with a format string for each column."""
+
+    def line(token):
+        fields = dict(zip(NAMES, token.split(), strict=True))
+        number, head = int(fields["id"]), int(fields["head"])
+        fields |= {"lower": fields["word"].lower(), "letter": fields["pos"][0].lower()}
+        fields |= {"offset": f"{head and head - number:+}", "id0": number - 1, "head0": head - 1}
+        return "\t".join(layout.split()).format(**fields) + "\n"
+
+    return "".join(around.format("".join(map(line, sentence))) for sentence in SENTENCES)
+
+
+def heads(path, **options):
+    batches = read_batches(path, Reading(**options), 1 << 20)
+    return [head for batch in batches for head in batch.content.frame["head"]]
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{word} {pos} {lemma}",
+        "{word} {lemma} {pos}",
+        "{id} {word} {lemma} {pos}",
+        "{word} {lower} {lemma} {pos} {feats} t{id}",
+        "{word} {word} {lemma} {pos} - {id} dep - - - -",
+        "{word} {pos} {lemma}-{letter}",
+        "{word} {pos} {lemma}_{pos}",
+        "{word} |{lemma}| {pos} |",
+    ],
+)
+def test_columns_are_told_by_their_content(save, caplog, layout):
+    corpus = lb.read(save("a.vert", spelt(layout)))
+    assert "--columns overrules" in caplog.text
+    assert counts(lb.frequencies(corpus, layer="lemma")) == LEMMAS
+    assert counts(lb.frequencies(corpus, pos="NOUN")) == {"mice": 2, "owls": 1, "owl": 1}
+    assert lb.concordance(corpus, "owl", layer="lemma").height == 2
+
+
+@pytest.mark.parametrize(
+    ("header", "options"),
+    [
+        ("<!-- #vrt positional-attributes: ref pos lemma word sense/ -->\n", {}),
+        ("ID\tPOS\tLemma\tWord\tSense\n", {}),
+        ("", {"columns": "-,pos,lemma,word,sense"}),
+        (
+            "<!-- #vrt positional-attributes: word a b c d -->",
+            {"columns": ["id", "pos", "lemma", "word", "sense"]},
+        ),
+    ],
+)
+def test_columns_are_named(save, caplog, header, options):
+    path = save("a.vrt", header + "\n" + spelt("{id} {pos} {lemma} {word} |x|{letter}|"))
+    assert counts(lb.frequencies(path, layer="lemma", **options)) == LEMMAS
+    facts = dict(lb.info(path, **options).rows())
+    assert facts["first_token"] == "word=Mice, lemma=mouse, pos=NOUN, sense=x|n"
+    assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        (spelt("{pos} {word} {lemma}"), {}, "column 1 holds tags.*--columns"),
+        ("Hunde\tdogs\nbellen\tbark\nlaut\tloudly\n", {}, "column 2 is neither.*--columns"),
+        ("Mice NOUN mouse\nhunt VERB hunt\n", {}, "tabs"),
+        (spelt("{word} {pos}"), {"columns": "word,pos,lemma"}, "names 3 columns, but a.vrt has 2"),
+        (spelt("{word} {pos}"), {"columns": "lemma,pos"}, "no column 'word'"),
+    ],
+)
+def test_unclear_columns_are_refused(save, content, options, message):
+    with pytest.raises(lb.InputError, match=message):
+        lb.read(save("a.vrt", content), **options)
+
+
+def test_a_hyphen_in_a_lemma_is_no_suffix(save):
+    path = save("a.vrt", "Plans\tNN\tplan-b\nfail\tVV\tfail\nnow\tRB\tnow\n")
+    assert "plan-b" in counts(lb.frequencies(path, layer="lemma"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.vrt", "saw\tVERB\t|see|saw|\nsees\tVERB\t|see|\n"),
+        ("a.conllu", conllu("1 saw see|saw VERB", "2 sees see VERB")),
+    ],
+)
+def test_a_query_finds_any_member_of_a_set(save, name, content):
+    assert lb.concordance(save(name, content), "see", layer="lemma").height == 2
+
+
+@pytest.mark.parametrize(
+    ("layout", "columns"),
+    [
+        ("{word} {id} {lemma} {pos} {feats} {head} {dep}", ()),
+        ("{id} {word} {lemma} {pos} {tag} {feats} {head} {dep}", ()),
+        ("{word} {word} {lemma} {pos} {feats} {id} {dep} x X - {head}", ()),
+        ("{word} {lemma} {pos} {head} {dep}", ()),
+        ("{word} {lemma} {pos} {offset} {dep}", ()),
+        ("{id0} {word} {head0} {dep}", "id,word,head,dep"),
+        ("t{id} {word} t{head} {dep}", "id,word,head,dep"),
+    ],
+)
+def test_relations_in_a_vertical_file(save, layout, columns):
+    path = save("a.vrt", spelt(layout))
+    assert heads(path, columns=columns) == HEADS
+    layers = dict(lb.info(path, columns=columns).rows())["layers"].split(", ")
+    assert "dep" in layers
+    assert "id" not in layers
+
+
+@pytest.mark.parametrize("name", ["a.conllup", "a.conllu", "a.cupt"])
+def test_conllu_plus(save, name):
+    header = "# global.columns = ID FORM UPOS HEAD DEPREL LEMMA PARSEME:MWE\n"
+    path = save(
+        name, header + spelt("{id} {word} {pos} {head} {dep} {lemma} *", "{}\n")[:-3] + "1\n"
+    )
+    assert counts(lb.frequencies(path, layer="lemma")) == LEMMAS
+    assert counts(lb.frequencies(path, layer="parseme_mwe")) == {"1": 1}
+    assert heads(path) == HEADS
+
+
+def tree(kind, *numbers):
+    """A sound sentence, then one whose tokens start on line 4."""
+    rows = [f"{at}\tw\tw\tX\t_\t_\t{head}\tdep\t_\t_\n" for at, head in enumerate(numbers, 1)]
+    first = (
+        "# a\n"
+        if kind == "conllu"
+        else "<!-- #vrt positional-attributes: ref word a b c d head -->\n"
+    )
+    return f"{first}1\tv\tv\tX\t_\t_\t0\troot\t_\t_\n\n" + "".join(rows)
+
+
+@pytest.mark.parametrize("kind", ["conllu", "vrt"])
+@pytest.mark.parametrize(
+    ("numbers", "message", "kept"),
+    [
+        ((0, 3), "line 5.*no token of its sentence", [0, 0, 0]),
+        ((0, "x", 1), "line 5.*no token", [0, 0, 0, -2]),
+        ((0, 2), "line 5.*cycle", [0, 0, 0]),
+        ((2, 3, 4, 2), "line 5.*cycle", [0, 1, 0, 0, 0]),
+    ],
+)
+def test_a_broken_tree_names_its_line(save, caplog, kind, numbers, message, kept):
+    path = save(f"a.{kind}", tree(kind, *numbers))
+    with pytest.raises(lb.InputError, match=message):
+        lb.read(path)
+    assert heads(path, skip_bad=True) == kept
+    assert "heads of 1 broken line" in caplog.text
+
+
+@given(st.lists(st.integers(0, 7), min_size=1, max_size=7), st.sampled_from([16, 1 << 16]))
+def test_trees_are_checked_as_by_walking_them(tmp_path, numbers, size):
+    def reaches_the_root(at):
+        for _ in numbers:
+            if (at := numbers[at - 1]) == 0 or at > len(numbers):
+                break
+        return at == 0
+
+    (path := tmp_path / "a.conllu").write_text(
+        tree("conllu", *numbers) + "\n" + tree("conllu", 2, 0)
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(stream, "BLOCK_BYTES", size)
+        patch.setattr(stream, "CHUNK_BYTES", size)
+        if not all(map(reaches_the_root, range(1, len(numbers) + 1))):
+            with pytest.raises(lb.InputError, match="head"):
+                heads(path)
+            return
+        found = [h or 0 for h in lb.read(path)._contents.shards[0].load().heads]
+    assert found == [0, *(h and h - at for at, h in enumerate(numbers, 1)), 0, 1, 0]
+
+
+def test_paragraphs_are_no_documents_but_turns_are(save):
+    paragraph = '<p id="p{}" lang="en">\n<seg n="1">\nword\n</seg>\n</p>\n'.format
+    content = f'<text id="t">\n{paragraph(1)}{paragraph(2)}</text>\n<text id="u">\n'
+    content += (
+        f'<u id="a" who="A">\n{paragraph(3)}{paragraph(4)}</u>\n<p id="b" who="B">\nword\n</p>\n'
+    )
+    documents = lb.read(save("a.vrt", content)).documents
+    assert documents.select("doc", "who").rows() == [("t", None), ("a", "A"), ("b", "B")]
+
+
+def test_forms_with_spaces_and_multiword_tokens(save):
+    rows = ["1-2 au _ _", "1 à à ADP", "2 le le DET", "3 sinh~viên sinh~viên NOUN"]
+    rows += ["4-5 can't _ _ SpaceAfter=No", "4 ca can AUX", "5 n't not PART", "6 ! ! PUNCT"]
+    corpus = lb.read(save("a.conllu", conllu(*rows).replace("~", " ")))
+    for query in ("au", "sinh viên", "can't"):
+        (line,) = lb.concordance(corpus, query).rows()
+        assert (line[3], "".join(line[2:])) == (query, "au sinh viên can't!")
+
+
+def test_a_table_beside_a_treebank_is_metadata(save, caplog):
+    path = save(
+        "c/day.conllu", conllu("# newdoc id = u1", "1 a a X", "", "# newdoc id = u2", "1 b b X")
+    )
+    table = save(
+        "c/about.tsv", "ID\tTitle\tParty\nu1\tThe long title of a day\tX\nu2\tAnother\tY\n"
+    )
+    assert counts(lb.frequencies(path.parent)) == {"a": 1, "b": 1}
+    assert "about.tsv" in caplog.text
+    assert lb.read(path.parent, metadata=table).documents["Party"].to_list() == ["X", "Y"]
+    assert len(lb.read(path.parent, keep_all=True)) == 4
+
+
+def test_the_english_treebank_against_a_plain_reading(data):
+    path = data / "formats/en_ewt-ud-dev.conllu"
+    rows = [line.split("\t") for line in path.read_text("utf-8").split("\n")]
+    rows = [row for row in rows if row[0].isdigit()]
+    assert heads(path) == [int(row[6]) and int(row[6]) - int(row[0]) for row in rows]
+    contents = lb.read(path)._contents
+    blocks = [shard.load() for shard in contents.shards]
+    types = np.concatenate([block.types_at(np.arange(len(block.tokens))) for block in blocks])
+    for name, at in {"word": 1, "pos": 3, "tag": 4, "feats": 5, "dep": 7}.items():
+        expected = [row[at] if at == 1 or row[at] != "_" else "" for row in rows]
+        assert contents.vocabulary.attribute(name).gather(types).to_list() == expected

@@ -1,0 +1,90 @@
+"""What a file's name says, or does not: its format and its labels."""
+
+import io
+
+import pytest
+
+import lexbits as lb
+from lexbits.readers import Reading
+from lexbits.readers.name_pattern import NamePattern
+from tests.readers.streams.test_archives import tarred, zipped
+
+BARE = {"a/one": "x", "a/wsj.01": "y", "b/two": "z", "b/image": "GIF\0", "b/README": "no"}
+
+
+def test_files_with_no_extension(documents, save, tmp_path, caplog):
+    for name, content in BARE.items():
+        save(f"c/{name}", content)
+    archives = save("c.zip", zipped(BARE)), save("c.tar", tarred(BARE))
+    for source in (tmp_path / "c", f"{tmp_path}/c/*/*", *archives):
+        assert [row["text"] for row in documents(source)] == ["x", "y", "z"]
+    assert "Skipped 2 items" in caplog.text
+
+
+def test_a_stray_one_is_skipped_unless_a_format_is_named(documents, save, tmp_path, caplog):
+    for name in ("a.txt", "notes", "x.log"):
+        save(name, "words")
+    assert [row["doc"] for row in documents(tmp_path)] == ["a.txt"]
+    assert "--input-format text would read (notes)" in caplog.text
+    assert len(documents(tmp_path, input_format="text")) == 3
+
+
+def test_input_format(documents, save, monkeypatch):
+    rows = '{"text": "a"}\n{"text": "b"}\n'
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(rows.encode())))
+    path = save("c/a.txt", rows)
+    for source in ("-", path, path.parent, save("a.zip", zipped({"a.dat": rows}))):
+        assert [row["text"] for row in documents(source, input_format="JSONL")] == ["a", "b"]
+    with pytest.raises(lb.OptionError, match="Did you mean 'vertical'"):
+        documents(path, input_format="vertcal")
+
+
+@pytest.mark.parametrize(
+    ("pattern", "path", "labels"),
+    [
+        ("{year}_{party}", "c/1990_new_left.txt.gz", {"year": "1990", "party": "new_left"}),
+        ("{year:4}{month}-*.txt", "199012-x.txt", {"year": "1990", "month": "12"}),
+        ("{genre}/{} ({n})", "c/news/a.b (2).txt", {"genre": "news", "n": "2"}),
+        ("{a}.{b}", "x.2", {"a": "x", "b": "2"}),
+        ("{year}_{party}", "a_b/1990.txt", None),
+    ],
+)
+def test_name_patterns(pattern, path, labels):
+    assert NamePattern(pattern).labels(path) == labels
+
+
+def test_labels_from_names(documents, save, tmp_path, caplog):
+    for name in ("1990_red.txt", "2000_blue.csv", "other.txt"):
+        save(name, "text\nowls")
+    rows = documents(tmp_path, name_pattern="{year}_{party}")
+    assert [row.get("year") for row in rows] == ["1990", "2000", None]
+    assert "does not fit 1 file (other.txt)" in caplog.text
+    with pytest.raises(lb.OptionError, match="fits no file"):
+        documents(tmp_path, name_pattern="{a}-{b}")
+
+
+def test_a_table_that_names_the_files_is_not_counted(documents, save, tmp_path):
+    save("owl.txt", "Owls fly")
+    save("list.csv", "name,title\nowl.txt,A long title about owls\n")
+    assert [row["doc"] for row in documents(tmp_path)] == ["owl.txt"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        *({"name_pattern": bad} for bad in ("year", "{a}{b}", "{a}_{a}", "{doc}", "{a", 3)),
+        *({"markup": "xml"}, {"columns": 3}, {"input_format": 3}),
+    ],
+)
+def test_options_are_checked(options):
+    with pytest.raises(lb.OptionError):
+        Reading(**options)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"input_format": "csv"}, {"columns": "word"}, {"name_pattern": "{a}"}, {"keep_all": True}],
+)
+def test_an_option_with_no_use_is_noted(documents, caplog, options):
+    documents(["a"], **options)
+    assert "has no effect" in caplog.text

@@ -1,0 +1,157 @@
+"""Licences, subtitles, transcripts and word processors' files: only their text counts."""
+
+import pytest
+
+import lexbits as lb
+from tests.readers.streams.test_archives import zipped
+from tests.readers.text.test_markup import pdf
+
+BOOK = (
+    "The Project Gutenberg eBook of Owls\n\nTitle: Owls\n\n*** START OF THIS PROJECT GUTENBERG "
+    "EBOOK OWLS,\nVOLUME 1 ***\n\nProduced by A. Reader\nand others\n\n{}\n\nEnd of Project "
+    "Gutenberg's Owls\n\n*** END OF THIS PROJECT GUTENBERG EBOOK OWLS ***\n\nThe licence.\n"
+)
+SUBTITLES = {
+    "a.srt": "1\n00:00:01,000 --> 00:00:02,000 X1:5\n{\\an8}<font color=red>Owls</font>\n[wind]\n\n"
+    "2\n00:00:03,000 --> 00:00:04,000\nfly &amp; hoot\n1984\n",
+    "a.vtt": "WEBVTT - title\n\nSTYLE\n::cue { color: red }\n\nintro\n00:01.000 --> 00:02.000 line:0\n"
+    "<v Ann>Owls\n\nNOTE check\nthis\n\nsecond cue\n00:03.000 --> 00:04.000\nfly &amp; hoot 1984\n",
+    "b.vtt": "WEBVTT\n\n00:01.000 --> 00:02.000\n \nOwls<00:00:01.500><c> fly</c>\n\n"
+    "00:02.000 --> 00:03.000\nOwls fly\n&amp; hoot 1984\n",
+    "a.sbv": "0:00:01.000,0:00:02.000\nOwls fly\n\n0:00:03.000,0:00:04.000\n& hoot 1984\n",
+    "a.ass": "[Script Info]\nTitle: x\n[Events]\nComment: 0,0:00:01.00,0:00:02.00,A,,0,0,0,,no\n"
+    "Dialogue: 0,0:00:01.00,0:00:02.00,A,Ann,0,0,0,,{\\i1}Owls\\Nfly & hoot 1984\n",
+    "a.sub": "{1}{1}25.0\n{10}{20}{y:i}Owls|fly & hoot 1984\n",
+    "a.smi": "<SAMI><BODY><SYNC Start=1><P>Owls<br>fly &amp; hoot 1984</SYNC></BODY></SAMI>",
+    "a.ttml": '<tt xmlns="http://www.w3.org/ns/ttml"><body><div><p begin="00:00:01.000" '
+    'end="00:00:02.000">Owls<br/>fly &amp; hoot 1984</p></div></body></tt>',
+}
+CHAT = (
+    "@UTF8\n@Begin\n@Participants:\tCHI Eve Target_Child, MOT Mother\n"
+    "@ID:\teng|x|CHI|1;06.|female|||Target_Child|||\n@Date:\t05-OCT-1962\n"
+    "*CHI:\t{}\n%mor:\tn|no\n\tn|never .\n*CHI:\t0 [=! cries] .\n*CHI:\tagain !\n*MOT:\tyes ?\n@End\n"
+)
+RTF = (
+    r"{\rtf1\ansi\ansicpg1251{\fonttbl{\f0 Arial;}}{\info{\title No}}\'f1\'ee\'e2\'e0 "
+    r'{\field{\*\fldinst{HYPERLINK "http://x.org"}}{\fldrslt {\ul link}}}\par '
+    r"caf\u233? \u-10179?\u-8704?\par a\cell b\cell\row}"
+)
+ODT = (
+    "<d><styles><p>No</p></styles><body><text><tracked-changes><p>gone</p></tracked-changes>"
+    "<h>Owls</h><p>f<span>ly</span><note><note-citation>1</note-citation><note-body><p>Note</p>"
+    "</note-body></note><s/>far<annotation><p>no</p></annotation></p></text></body></d>"
+)
+EPUB = {
+    "META-INF/container.xml": '<c><rootfile full-path="b/p.opf"/></c>',
+    "b/p.opf": '<p><title>Owls</title><creator>Lee</creator><item id="1" href="z%201.html"/>'
+    '<item id="2" href="../a.html"/><item id="n" href="n.html" properties="nav"/>'
+    '<itemref idref="n"/><itemref idref="1"/><itemref idref="2"/></p>',
+    "a.html": "<p>second</p>",
+    "b/z 1.html": '<?xml version="1.0"?><html><head><title/><script src="x"/></head><p>first</p></html>',
+    "b/n.html": "<p>Contents</p>",
+}
+
+
+@pytest.fixture
+def paragraphs(table):
+    def read(name, content, **options):
+        (row,) = table(name, content, **options)
+        return [" ".join(part.split()) for part in row["text"].split("\n\n") if part.strip()]
+
+    return read
+
+
+@pytest.mark.parametrize("size", [1, 30_000])
+def test_a_licence_is_left_out(paragraphs, caplog, size):
+    text = "Owls fly.\n" * size
+    assert paragraphs("a.txt", BOOK.format(text)) == [" ".join(text.split())]
+    assert "--keep-all" in caplog.text
+    assert paragraphs("a.txt", BOOK.format(text), keep_all=True)[-1] == "The licence."
+    page = "".join(f"<p>{part}</p>" for part in BOOK.format("Owls fly.").split("\n\n"))
+    assert paragraphs("a.html", page) == ["Owls fly."]
+
+
+def test_several_books_and_other_texts_in_a_file(paragraphs):
+    other = " ".join(["Mine."] * 20_000)
+    found = paragraphs(
+        "a.txt", f"{other[:999]}\n\n{BOOK.format('One')}{BOOK.format('Two')}\n{other}"
+    )
+    assert [part for part in found if part != "The licence."] == [other[:999], "One", "Two", other]
+    assert paragraphs("b.txt", "I like PROJECT GUTENBERG.") == ["I like PROJECT GUTENBERG."]
+
+
+@pytest.mark.parametrize("name", SUBTITLES)
+def test_subtitles(paragraphs, name):
+    assert paragraphs(name, SUBTITLES[name]) == ["Owls fly & hoot 1984"]
+    with pytest.raises(lb.InputError, match="subtitles"):
+        paragraphs(name, "Just some words.")
+
+
+def test_captions_can_be_kept_and_bad_times_are_named(paragraphs):
+    assert "[wind]" in paragraphs("a.srt", SUBTITLES["a.srt"], keep_all=True)[0]
+    with pytest.raises(lb.InputError, match="line 7"):
+        paragraphs("a.srt", SUBTITLES["a.srt"].replace("00:00:04,000", "soon"))
+
+
+@pytest.mark.parametrize(
+    ("tier", "text"),
+    [
+        ("more\n\tmilk . \x1510_20\x15", "more milk."),
+        ("+< <I want> [/] I wanna [: want to] [* m] go (.) +...", "I want I want to go."),
+        (
+            "&-um &=laughs (be)cause xxx 0is ba:ba@c &+fr ice+cream [= it] +/?",
+            "because baba ice-cream?",
+        ),
+    ],
+)
+def test_chat(table, tier, text):
+    child = {
+        "who": "CHI",
+        "speaker": "Eve",
+        "role": "Target_Child",
+        "age": "1;06.",
+        "sex": "female",
+    }
+    first, second = table("a.cha", CHAT.format(tier))
+    assert first.items() >= {"text": f"{text}\n\nagain!\n\n", "date": "1962-10-05", **child}.items()
+    assert (second["text"], second["who"], second["role"]) == ("yes?\n\n", "MOT", "Mother")
+
+
+def test_fillers_can_be_kept_and_a_stray_line_is_named(table):
+    assert table("a.cha", CHAT.format("&-um no ."), keep_all=True)[0]["text"].startswith("um no.")
+    with pytest.raises(lb.InputError, match="line 7"):
+        table("a.cha", CHAT.format("no .\nstray"))
+
+
+def test_rtf(paragraphs):
+    assert paragraphs("a.rtf", RTF) == ["сова link", "café 😀", "a", "b"]
+    with pytest.raises(lb.InputError, match="cut short"):
+        paragraphs("a.rtf", RTF[:-9])
+
+
+def test_open_document(paragraphs):
+    for name, content in (("a.odt", zipped({"content.xml": ODT})), ("a.fodt", ODT)):
+        assert paragraphs(name, content) == ["Owls", "fly far", "Note"]
+
+
+def test_epub(paragraphs, table):
+    assert paragraphs("a.epub", zipped(EPUB), encoding="utf-16") == ["first", "second"]
+    (book,) = table("a.epub", zipped(EPUB), keep_all=True)
+    assert (book["title"], book["author"], book["text"].split()[0]) == ("Owls", "Lee", "Contents")
+    lock = {"META-INF/encryption.xml": '<e><CipherReference URI="a.html"/></e>'}
+    with pytest.raises(lb.InputError, match="DRM"):
+        table("a.epub", zipped(EPUB | lock))
+    with pytest.raises(lb.InputError, match=r"lacks its part 'a\.html'"):
+        table("a.epub", zipped({name: part for name, part in EPUB.items() if name != "a.html"}))
+
+
+def test_a_text_box_is_read_once_after_its_paragraph(paragraphs):
+    box = "<txbxContent><p><r><t>Boxed</t></r></p></txbxContent>"
+    shape = f"<AlternateContent><Choice>{box}</Choice><Fallback>{box}</Fallback></AlternateContent>"
+    body = f"<document><p><r><t>Owls </t></r><r>{shape}</r><r><t>fly</t></r></p></document>"
+    assert paragraphs("a.docx", zipped({"word/document.xml": body})) == ["Owls fly", "Boxed"]
+
+
+def test_a_pdf_keeps_a_hyphen_that_it_has_elsewhere(paragraphs):
+    pages = pdf(["A Well-", "known and un-", "kind owl"], ["is well-known"])
+    assert paragraphs("a.pdf", pages) == ["A Well-known and unkind owl is well-known"]

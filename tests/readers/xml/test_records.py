@@ -1,0 +1,48 @@
+"""XML of repeated records."""
+
+import pytest
+
+POSTS = (
+    '<feed><title>x</title><post id="7"><user><name>Ann</name></user><tag>a</tag><tag>b</tag>'
+    "<body><p>Owls <i>fly</i></p></body></post><post><body>Mice run</body></post></feed>"
+)
+
+
+def test_fields_are_columns(table, caplog):
+    assert table("a.xml", POSTS) == [
+        {"text": "Owls fly", "id": "7", "user.name": "Ann", "tag": '["a", "b"]'},
+        {"text": "Mice run"},
+    ]
+    assert "<post> in a.xml" in caplog.text
+    assert table("a.xml", POSTS, text_column="user.name")[0]["text"] == "Ann"
+    assert len(table("a.xml", POSTS, keep_all=True)) == 1
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        '<row year="{}" Body="{}"/>',
+        '<doc year="{}">{}</doc>',
+        '<letter year="{}"><p>{}</p></letter>',
+        "<item><year>{}</year><description>{}</description></item>",
+    ],
+)
+def test_usual_records(table, record):
+    rows = record.format(1990, "Owls fly") + record.format(2000, "Mice run")
+    assert table("a.xml", f"<all><of>{rows}</of></all>") == [
+        {"text": "Owls fly", "year": "1990"},
+        {"text": "Mice run", "year": "2000"},
+    ]
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        "<p>Owls fly</p>",
+        '<chapter name="x"><title>One</title><p>Owls fly</p></chapter>',
+        '<absatz n="1">Owls fly</absatz>',
+        "<kapitel><titel>1</titel><absatz>Owls fly</absatz><absatz>Mice run</absatz></kapitel>",
+    ],
+)
+def test_a_book_stays_one_document(documents, save, part):
+    assert [row["doc"] for row in documents(save("a.xml", f"<book>{part * 3}</book>"))] == ["a.xml"]
