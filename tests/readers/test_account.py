@@ -24,3 +24,9 @@ def test_annotated_text(save):
     facts = dict(lb.info(path, columns="word,-,lemma,head").rows())
     assert (facts["columns"], facts["roles"]) == ("doc, file, folder", "word,-,lemma,head")
     assert facts["layers"] == "word, lemma, head"
+
+
+def test_a_corpus_and_an_index_remember(save, tmp_path):
+    corpus = lb.index(save("a.txt", BOOK.format("Owls")), tmp_path / "index")
+    for source in (corpus, tmp_path / "index"):
+        assert "licence of 1 file" in dict(lb.info(source).rows())["left_out"]

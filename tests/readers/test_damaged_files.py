@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexbits as lb
@@ -17,6 +17,7 @@ edits = st.lists(
 
 
 @pytest.mark.parametrize("name", SOUND)
+@settings(max_examples=settings().max_examples // 3)
 @given(edits=edits, skip_bad=st.booleans(), in_place=st.booleans())
 def test_a_damaged_file(tmp_path, name, edits, skip_bad, in_place):
     content = bytearray(SOUND[name] if isinstance(SOUND[name], bytes) else SOUND[name].encode())

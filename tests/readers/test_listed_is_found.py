@@ -68,7 +68,8 @@ def files(forms):
     cue = "00:00:01.000 --> 00:00:02.000"
     event = f"[Events]\nDialogue: 0,0:00:01.00,0:00:02.00,A,,0,0,0,,{text}\n"
     sami = f"<SAMI><BODY><SYNC Start=1><P>{safe}</SYNC></BODY></SAMI>"
-    ttml = f"""<tt xmlns="http://www.w3.org/ns/ttml"><body><div><p begin="1s" end="2s">{safe}</p></div></body></tt>"""
+    ttml = '<tt xmlns="http://www.w3.org/ns/ttml"><body><div><p begin="1s" end="2s">'
+    ttml += f"{safe}</p></div></body></tt>"
     return {
         "txt": lambda: text,
         "html": lambda: f"<p>{safe}",
@@ -100,18 +101,15 @@ def files(forms):
         "conllu": lambda: lines(forms, "{n}\t{form}\t{form}\tX" + "\t_" * 6 + "\n"),
         "vrt": lambda: lines(each, "{form}\tX\t{form}\n"),
         "zip": lambda: zipped({"a.txt": text}),
-        "tar": lambda: tarred({"a.txt": text}),
+        "tar": lambda: tarred({"a.txt": text.encode()}),
     }
 
 
 def check(corpus, **options):
     for term, count in lb.frequencies(corpus, **options).select("term", "count").rows():
-        found = lb.concordance(corpus, [literal(term)], **options).height
-        assert found >= count, term
-
-
-def literal(term):
-    return term.replace("*", "\\*").replace("?", "\\?").replace("|", "\\|")
+        assert lb.concordance(corpus, [term], **options).height == count, term
+        # As text, it may also find the same words written apart.
+        assert lb.concordance(corpus, term, **options).height >= count, term
 
 
 def test_every_reader_is_covered():

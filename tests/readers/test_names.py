@@ -15,7 +15,10 @@ BARE = {"a/one": "x", "a/wsj.01": "y", "b/two": "z", "b/image": "GIF\0", "b/READ
 def test_files_with_no_extension(documents, save, tmp_path, caplog):
     for name, content in BARE.items():
         save(f"c/{name}", content)
-    archives = save("c.zip", zipped(BARE)), save("c.tar", tarred(BARE))
+    archives = (
+        save("c.zip", zipped(BARE)),
+        save("c.tar", tarred({name: text.encode() for name, text in BARE.items()})),
+    )
     for source in (tmp_path / "c", f"{tmp_path}/c/*/*", *archives):
         assert [row["text"] for row in documents(source)] == ["x", "y", "z"]
     assert "Skipped 2 items" in caplog.text

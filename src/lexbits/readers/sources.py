@@ -102,7 +102,8 @@ def _parts(source: Any, reading: Reading, omissions: Omissions) -> Iterator[Part
 def _items(source: Any) -> Iterator[Any]:
     if not isinstance(source, bytes | bytearray | Mapping):
         with suppress(TypeError):
-            return iter(source)
+            items: Iterator[Any] = iter(source)
+            return items
     advice = "Pass a path, a data frame, or a list of strings, of token lists or of dictionaries"
     if isinstance(source, Mapping) and source:
         advice = f"Pass one of its values, such as source[{next(iter(source))!r}], or a data frame"

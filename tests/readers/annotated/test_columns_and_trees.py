@@ -146,7 +146,7 @@ def test_conllu_plus(save, name):
         name, header + spelt("{id} {word} {pos} {head} {dep} {lemma} *", "{}\n")[:-3] + "1\n"
     )
     assert counts(lb.frequencies(path, layer="lemma")) == LEMMAS
-    assert counts(lb.frequencies(path, layer="parseme_mwe")) == {"1": 1}
+    assert counts(lb.frequencies(path, layer="parseme_mwe")) == {"1": 1, "_": 6}
     assert heads(path) == HEADS
 
 
@@ -225,7 +225,7 @@ def test_a_table_beside_a_treebank_is_metadata(save, caplog):
         "c/day.conllu", conllu("# newdoc id = u1", "1 a a X", "", "# newdoc id = u2", "1 b b X")
     )
     table = save(
-        "c/about.tsv", "ID\tTitle\tParty\nu1\tThe long title of a day\tX\nu2\tAnother\tY\n"
+        "c/about.tsv", "ID\tTitle\tParty\nu1\tThe long title of a long day\tX\nu2\tAnother\tY\n"
     )
     assert counts(lb.frequencies(path.parent)) == {"a": 1, "b": 1}
     assert "about.tsv" in caplog.text

@@ -132,7 +132,7 @@ def test_a_hugging_face_dataset(documents):
     ],
 )
 def test_a_pandas_index_gives_the_ids(documents, index, ids):
-    texts = pd.Series(["owls fly", "mice run"], index)
+    texts = pd.Series(["owls fly far from home", "mice run home at night"], index)
     for source in (texts, texts.to_frame("story")):
         rows = documents(source)
         assert [(row["doc"], row["text"]) for row in rows] == list(zip(ids, texts, strict=True))

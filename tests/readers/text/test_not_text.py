@@ -14,7 +14,7 @@ BOOK = (
 SUBTITLES = {
     "a.srt": "1\n00:00:01,000 --> 00:00:02,000 X1:5\n{\\an8}<font color=red>Owls</font>\n[wind]\n\n"
     "2\n00:00:03,000 --> 00:00:04,000\nfly &amp; hoot\n1984\n",
-    "a.vtt": "WEBVTT - title\n\nSTYLE\n::cue { color: red }\n\nintro\n00:01.000 --> 00:02.000 line:0\n"
+    "a.vtt": "WEBVTT - title\n\nSTYLE\n::cue {}\n\nintro\n00:01.000 --> 00:02.000 line:0\n"
     "<v Ann>Owls\n\nNOTE check\nthis\n\nsecond cue\n00:03.000 --> 00:04.000\nfly &amp; hoot 1984\n",
     "b.vtt": "WEBVTT\n\n00:01.000 --> 00:02.000\n \nOwls<00:00:01.500><c> fly</c>\n\n"
     "00:02.000 --> 00:03.000\nOwls fly\n&amp; hoot 1984\n",
@@ -29,7 +29,8 @@ SUBTITLES = {
 CHAT = (
     "@UTF8\n@Begin\n@Participants:\tCHI Eve Target_Child, MOT Mother\n"
     "@ID:\teng|x|CHI|1;06.|female|||Target_Child|||\n@Date:\t05-OCT-1962\n"
-    "*CHI:\t{}\n%mor:\tn|no\n\tn|never .\n*CHI:\t0 [=! cries] .\n*CHI:\tagain !\n*MOT:\tyes ?\n@End\n"
+    "*CHI:\t{}\n%mor:\tn|no\n\tn|never .\n*CHI:\t0 [=! cries] .\n*CHI:\tagain !\n"
+    "*MOT:\tyes ?\n@End\n"
 )
 RTF = (
     r"{\rtf1\ansi\ansicpg1251{\fonttbl{\f0 Arial;}}{\info{\title No}}\'f1\'ee\'e2\'e0 "
@@ -47,7 +48,7 @@ EPUB = {
     '<item id="2" href="../a.html"/><item id="n" href="n.html" properties="nav"/>'
     '<itemref idref="n"/><itemref idref="1"/><itemref idref="2"/></p>',
     "a.html": "<p>second</p>",
-    "b/z 1.html": '<?xml version="1.0"?><html><head><title/><script src="x"/></head><p>first</p></html>',
+    "b/z 1.html": '<?xml version="1.0"?><html><head><title/><script/></head><p>first</p></html>',
     "b/n.html": "<p>Contents</p>",
 }
 

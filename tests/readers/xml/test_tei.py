@@ -25,7 +25,8 @@ def header(title, year):
 
 PLAY = tei(
     '<head>Act One</head><stage>A barn</stage><sp who="#owl"><speaker>Owl.</speaker>'
-    "<p>Fetch the<stage>aside</stage>lamp.</p></sp><sp><speaker>Old Mouse:</speaker><l>Never</l></sp>",
+    "<p>Fetch the<stage>aside</stage>lamp.</p></sp>"
+    "<sp><speaker>Old Mouse:</speaker><l>Never</l></sp>",
     '<listPerson><person xml:id="owl" sex="F"><persName>The Owl</persName></person></listPerson>',
 )
 WORDS = tei(

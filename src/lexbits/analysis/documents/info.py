@@ -16,7 +16,6 @@ from lexbits.corpus.index.files import IndexFile
 from lexbits.corpus.index.manifest import is_index
 from lexbits.corpus.index.opening import Index, open_index
 from lexbits.corpus.tokens import gaps_of
-from lexbits.readers.account import recorded_account
 
 _LINES, _LINE_TOKENS, _LONGEST_SHOWN = 3, 16, 60
 _JOINS = {"format": ", ", "roles": "; "}
@@ -30,15 +29,13 @@ def info(source: Source, **options: Unpack[WritingOptions]) -> Result:
         ``property`` and ``value``, both as text. The properties are ``documents``, ``tokens``,
         ``words``, ``types`` (distinct words), ``columns``, ``tokenizer``, ``language``, the other
         reading options that were given and ``icu_version``; and of an index ``format_version``,
-        ``lexbits_version``, ``bytes`` and ``verified``. Then come any ``model`` and its
-        ``spacy``; ``format``, ``roles`` (what the columns
-        of a table or an annotated file were taken for), ``left_out`` and ``notes``, where
-        there are any; ``layers``; ``first_token``, with its annotations; and the first lines as
+        ``lexbits_version``, ``bytes`` and ``verified``. Then come, where there are any, ``model``,
+        ``spacy``, ``format``, ``roles`` (what a file's columns were taken for), ``left_out`` and
+        ``notes``; ``layers``; ``first_token``, with its annotations; and the first lines as
         tokenised, from ``line_1``.
     """
     index = open_index(Path(source)) if is_index(source) else None
-    with recorded_account() as account:
-        view = open_view(index.contents if index else source, options, WritingOptions)
+    view = open_view(index.contents if index else source, options, WritingOptions)
     saved = _verified(index, view) if index else {}
     contents, counts = view.contents, view.word_counts[:-1]
     model = contents.tokenizer.model
@@ -55,7 +52,7 @@ def info(source: Source, **options: Unpack[WritingOptions]) -> Result:
         "icu_version": icu4py.icu_version,
         **saved,
         **({"model": model, "spacy": model.spacy_version} if model else {}),
-        **{name: _JOINS.get(name, " ").join(told) for name, told in account.items() if told},
+        **{name: _JOINS.get(name, " ").join(told) for name, told in contents.account.items() if told},
         **_opening(contents),
     }
     values = [", ".join(v) if isinstance(v, tuple | list) else str(v) for v in facts.values()]

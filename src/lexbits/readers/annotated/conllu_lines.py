@@ -110,7 +110,7 @@ def _digits(data: Bytes, start: int, stop: int) -> tuple[int, int]:
     """The number of up to nine digits that starts here, and where it ends."""
     number, at = 0, start
     while at < min(stop, start + 9) and _ZERO <= data[np.uint64(at)] <= _ZERO + 9:
-        number, at = number * 10 + np.int64(data[np.uint64(at)]) - _ZERO, at + 1
+        number, at = number * 10 + int(data[np.uint64(at)] - _ZERO), at + 1
     return number, at
 
 

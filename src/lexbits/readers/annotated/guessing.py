@@ -55,8 +55,14 @@ def guessed_roles(columns: Sequence[list[str]], name: str) -> Roles:
         if _share(cells, _CHUNK.fullmatch) < 0.9 and _share(cells, _is_integer) < 0.9
         if not _counts_up(cells) and at < roles.get("dep", len(columns))
     }
-    if not alike and (at := next((a for a in free if _is_wordy(free[a], words)), None)) is not None:
-        raise _unclear(name, f"column {at + 1} is neither like the words nor like tags")
+    if not alike and len(columns) == 3 and len(free) == 2:
+        # TreeTagger's layout, where the lemmas may be spelt in another way than the words.
+        tags = [at for at, cells in free.items() if _share(cells, str.isupper) > 0.8]
+        if len(tags) == 1 and _share(free[3 - tags[0]], _is_tag) < 0.5:
+            take("lemma", lambda cells: cells is not free[tags[0]])
+    wordy = next((at for at in free if _is_wordy(free[at], words)), None)
+    if "lemma" not in roles and wordy is not None:
+        raise _unclear(name, f"column {wordy + 1} is neither like the words nor like tags")
     if take("pos", lambda cells: not _is_wordy(cells, words)):
         after = free.get(roles["pos"] + 1)
         if after and is_universal(columns[roles["pos"]]) and not _is_wordy(after, words):
@@ -123,8 +129,12 @@ def _likeness(cells: list[str], words: list[str]) -> float:
         for cell, word in zip(cells, words, strict=True)
         if any(map(str.isalpha, word)) and cell not in (*EMPTY, "<unknown>")
     ]
-    same = sum(a[:2] == b[:2] or (a[:1] == b[:1] and not a.isascii()) for a, b in pairs)
+    same = sum(any(_start_alike(member, b) for member in a.split("|")) for a, b in pairs)
     return same / max(len(pairs), 1)
+
+
+def _start_alike(lemma: str, word: str) -> bool:
+    return lemma[:2] == word[:2] or (lemma[:1] == word[:1] and not lemma.isascii())
 
 
 def _rank_as_lemma(cells: list[str], words: list[str]) -> tuple[bool, int, int]:

@@ -8,6 +8,9 @@ import polars as pl
 
 from lexbits._errors import InputError, listing, unknown
 
+IDS = "\0ids"
+"""A column that gives the rows their ``doc``, and is none of the table's own."""
+
 _TEXT_NAMES = frozenset(
     {"text", "texts", "fulltext", "body", "content", "contents", "tokens", "sentence", "paragraph"}
     | {"review", "comment", "comments", "message", "tweet", "post", "response", "answer"}
@@ -59,7 +62,7 @@ def text_column(frame: pl.DataFrame, wanted: str | None, source: str) -> str:
         if (found := match_column(wanted, frame.columns)) is None:
             raise unknown(f"text column for {source}:", wanted, frame.columns)
         return found
-    if frame.width == 1 or frame.columns[1:] == ["doc"]:
+    if frame.width == 1:
         return frame.columns[0]
     if (found := match_column("text", frame.columns)) is not None:
         return found

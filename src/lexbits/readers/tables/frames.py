@@ -14,7 +14,7 @@ import polars as pl
 from lexbits._errors import InputError
 from lexbits._notes import note
 from lexbits.readers.streams.stream import CHUNK_BYTES
-from lexbits.readers.tables.columns import distinct_names, match_column, strings
+from lexbits.readers.tables.columns import IDS, distinct_names, match_column, strings
 from lexbits.readers.tables.nesting import inner_items
 
 _PROBE_ROWS = 256
@@ -34,7 +34,7 @@ def frame_chunks(source: Any, with_ids: bool = False) -> Iterator[pl.DataFrame] 
     ``with_ids`` keeps a pandas index as ``doc``.
     """
     pandas, datasets = sys.modules.get("pandas"), sys.modules.get("datasets")
-    if isinstance(source, getattr(datasets, "Dataset", ())):
+    if datasets and hasattr(datasets, "Dataset") and isinstance(source, datasets.Dataset):
         tables = source.with_format("arrow").iter(batch_size=_DATASET_ROWS)
         return (frame for table in tables for frame in frame_chunks(table) or ())
     if pandas and isinstance(source, pandas.DataFrame | pandas.Series):
@@ -97,7 +97,7 @@ def _with_ids(frame: pl.DataFrame, index: Any) -> pl.DataFrame:
         return frame
     levels = index.to_frame(index=False)
     parts = [strings(_pandas_column(levels.iloc[:, at])) for at in range(index.nlevels)]
-    return frame.with_columns(doc=pl.concat_str(map(pl.lit, parts), separator="/"))
+    return frame.with_columns(pl.concat_str(map(pl.lit, parts), separator="/").alias(IDS))
 
 
 def _counts_rows(index: Any) -> bool:
@@ -119,7 +119,9 @@ def _column(values: list[Any]) -> pl.Series:
     if kinds and all(issubclass(kind, list | tuple | np.ndarray) for kind in kinds):
         lists = [value if value is None else list(value) for value in values]
         if all(isinstance(item, str) for items in lists for item in items or ()):
-            return _series(lists, _TOKENS)
+            return _series(lists, _TOKENS).gather(
+                pl.Series([None if items is None else at for at, items in enumerate(lists)])
+            )
     elif len(kinds) <= 1 and all(issubclass(kind, _SCALARS) for kind in kinds):
         with suppress(TypeError, OverflowError, pl.exceptions.PolarsError):
             return _series(values)

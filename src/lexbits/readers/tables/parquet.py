@@ -9,6 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from lexbits._errors import InputError
+from lexbits._temporary import temporary_prefix
 from lexbits.readers.streams.stream import Stream
 from lexbits.readers.tables.frames import lazy_chunks
 
@@ -23,7 +24,9 @@ def read_parquet(stream: Stream) -> Iterator[pl.DataFrame]:
             yield frame
         return
     # The format's index is at its end, so a stream has to be laid out in a file.
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(
+        prefix=temporary_prefix(), ignore_cleanup_errors=True
+    ) as folder:
         path = Path(folder, "table.parquet")
         with path.open("wb") as copy:
             shutil.copyfileobj(binary, copy)

@@ -40,7 +40,8 @@ class Tables:
                 continue
             frame = with_columns_of(frame, frame)
             is_first = text_name is None
-            text_name = text_name or self._text_name(frame, name)
+            text_name = text_name or self._text_name(frame.drop(columns.IDS, strict=False), name)
+            frame = frame.rename({columns.IDS: "doc"}, strict=False)
             texts = _texts(frame, text_name, name)
             # An object that holds the text is no label.
             others = [

@@ -72,6 +72,7 @@ class Flow(Collector):
             self.boundary()
         elif tag not in INLINE:
             self._has_ended = True
+            self.blanks = self.blanks or " " * (tag == "stage")
             if not self.has_text[-1]:
                 self.undecided = len(self.open)
 
