@@ -126,6 +126,7 @@ def test_values_follow_their_texts_through_a_split():
         (["x", "y"], {}, "2 values for 3 documents"),
         (["x", "y", "z"], {"where": "doc!=1"}, "not clear which"),
         (["x", "y", "z"], {"split": "lines"}, "not clear which"),
+        (pd.Series(["x", "y", "z"], [3, 1, 2]), {}, "another order"),
         ({"a": 1}, {}, "not dict"),
         (3, {}, "not int"),
         (np.zeros((3, 2)), {}, "not ndarray"),

@@ -100,6 +100,7 @@ def test_calendar_bins_are_those_of_the_standard_library(times, spelling):
         (["19991225", "20010113", "19850302"], "x>=19991225", [0, 1]),
         (["19991225", "20010113", "19850302"], "x>19990000", [0, 1]),
         (["19991225", "20010113", "19850302"], "x<1999-12-25", [2]),
+        (["19991225.0", "20010113.0"], "x>=2000", [1]),
         (["199912", "200101", "198503"], "x>=2000", [1]),
         (["25/12/1999", "02/03/1985", "03/02/1985"], "x<01/03/1985", [2]),
         (["12/25/1999", "02/03/1985", "03/02/1985"], "x<1985-03", [1]),
@@ -181,12 +182,13 @@ def test_a_format_leaves_numbers_alone():
     assert kept(["5", "40000"], "x>3000", date_format="%s") == ["40000"]
 
 
-def test_unix_times_are_dates_if_the_column_is_named_so(caplog):
+def test_unix_times_are_dates_if_the_column_or_the_condition_says_so(caplog):
     cells = ["1584180900", "1284180900"]
     assert kept(cells, "created_utc>=2020", "created_utc") == cells[:1]
     assert "Unix times: 1284180900 is 2010-09-11" in caplog.text
     assert kept(cells, "created_utc>=1584180900", "created_utc") == cells[:1]
-    assert kept(cells, "sales>=2020", "sales") == cells
+    assert kept(cells, "t>=2020", "t") == cells[:1]
+    assert kept(cells, "sales>=5000", "sales") == cells
 
 
 def test_a_filter_changes_no_convention(tmp_path):

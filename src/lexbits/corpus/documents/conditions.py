@@ -20,6 +20,7 @@ __all__ = ["Condition", "as_number", "find_column", "label"]
 _CONDITION = re.compile(
     r"(?P<column>[^<>=!]+?)\s*(?P<sign>[<>!=]=|[<>=])\s*(?P<value>.*)", re.DOTALL
 )
+_UNIX_YEAR = re.compile(r"19[789]\d|20[0-6]\d")
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
@@ -95,7 +96,8 @@ class Condition:
 
     def _compared(self, labels: pl.Series, column: Column) -> pl.Series:
         text, compare = self.values[0], _ORDERS[self.sign]
-        values = read_values(labels, column.spelling, column.language, number(text) is None)
+        dated = number(text) is None or bool(_UNIX_YEAR.fullmatch(text))
+        values = read_values(labels, column.spelling, column.language, dated)
         bound = number(text, values.mark)
         if bound is not None and (not values.has_dates or bound <= 9999):
             return compare(values.tell().years_or_numbers(), bound)  # type: ignore[no-any-return]

@@ -137,6 +137,14 @@ def _numbered(column: Column, bins: str | None) -> tuple[pl.Series, pl.Series, s
 def _for_documents(contents: Contents, by: Any) -> pl.Series:
     """Values given in Python: one for each document, or for each text that was split."""
     cells = _cells(by).alias(name_of(by))
+    if hasattr(by, "iloc"):
+        index = pl.Series([label(each) for each in by.index], dtype=pl.String)
+        docs = pl.concat(contents.tables(["doc"])).to_series()
+        if not index.equals(docs) and index.sort().equals(docs.sort()):
+            raise OptionError(
+                "The index of by holds the documents in another order. Align it with reindex(), "
+                "or give by.to_list() to pair them by position."
+            )
     is_split = "split" in contents.settings
     parts = [s.parts.load() for s in contents.shards if s.parts is not None]
     if is_split and contents.is_whole and parts:

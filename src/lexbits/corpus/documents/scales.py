@@ -120,6 +120,8 @@ def ranks(contents: Contents, name: str) -> NDArray[np.uint32]:
 
 def order_of(labels: pl.Series, column: Column) -> pl.Series:
     """The places of labels in their order. Unclear ones go as text, since a list claims little."""
+    if not labels.str.contains(r"\d").any():
+        return labels.arg_sort()
     try:
         return _order(labels, read_values(labels, column.spelling, column.language))
     except OptionError:

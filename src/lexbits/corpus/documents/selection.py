@@ -12,6 +12,8 @@ from lexbits.corpus.contents import Contents
 from lexbits.corpus.documents.column import Column
 from lexbits.corpus.documents.conditions import Condition
 
+_MOST_SEARCHED = 20_000  # For the nearest spelling, which is slow.
+
 
 def selected(contents: Contents, conditions: Iterable[Condition]) -> Contents:
     """The documents that meet every condition."""
@@ -55,6 +57,11 @@ def _check_values(column: Column, condition: Condition) -> None:
         labels = pl.concat([labels, column.labels()])
     absent = [value for value in condition.values if value and not (labels == value).any()]
     if len(absent) == len(condition.values) and condition.sign == "=":
+        if len(labels) > _MOST_SEARCHED:
+            raise OptionError(
+                f"Unknown {column.name} {absent[0]!r}. Its values are such as "
+                f"{listing(labels.bottom_k(5).sort())}."
+            )
         raise unknown(condition.column, absent[0], column.labels())
     whole = condition.values[-1]
     if ("," not in whole or whole in absent) and (absent := [v for v in absent if "," not in v]):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from lexbits._calls import current_call
 from lexbits._notes import note
 from lexbits.corpus.contents import LabelFormat
 from lexbits.corpus.documents.column import Column
@@ -56,8 +57,10 @@ class Values:
 
     def tell(self) -> "Values":
         """Give the notes on how the labels were read."""
+        call = current_call()
         for remark in self.remarks:
-            note(remark)
+            if call is None or remark not in call.notes:
+                note(remark)
         return self
 
 
@@ -113,6 +116,7 @@ def _filled(table: pl.DataFrame, other: pl.DataFrame) -> pl.DataFrame:
 
 def _packed(digits: pl.Series, spelling: str | None, language: str, dated: bool) -> Dates | None:
     """The dates of a column of numbers, if nearly all those that are no years are dates."""
+    digits = digits.str.strip_suffix(".0")  # What pandas writes for a column with gaps.
     least = max(_MOST * int((digits.str.len_bytes() > 4).sum()), 1)
     if spelling:
         given = in_format(digits.set(digits.str.len_bytes() <= 4, None), spelling)
