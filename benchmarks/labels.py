@@ -2,6 +2,7 @@
 
 import argparse
 import time
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -41,7 +42,8 @@ def main() -> None:
     contents = corpus._contents
     conditions = ["party=red", "year>=2015", "day>=2015-06", "iso>=2015-06", "price>10", "topics=7"]
     groupings = ["party", "user", "year:10", "day:month", "iso:month", "tweeted:month"]
-    jobs = {f"--where {text}": partial(corpus.filter, text) for text in conditions}
+    jobs: dict[str, Callable[[], object]] = {}
+    jobs |= {f"--where {text}": partial(corpus.filter, text) for text in conditions}
     for by in (*groupings, "created_utc:month", "doc"):
         jobs[f"--by {by}"] = partial(grouped, contents, by)
     jobs["by=[...]"] = partial(grouped, contents, corpus.documents["party"].to_list())

@@ -271,3 +271,8 @@ def test_the_samples(data):
     ].to_list() == ["20010113"]
     decades = lb.frequencies(data / "cases/dmy.csv", by="date:10")["group"]
     assert set(decades) == {"1980-1989", "1990-1999", "2000-2009"}
+
+
+def test_an_index_keeps_the_spelling(tmp_path):
+    corpus_of("01/02/2020", date_format="%m/%d/%Y").save(tmp_path)
+    assert lb.frequencies(tmp_path, by="x:month")["group"].to_list() == ["2020-01"]

@@ -19,7 +19,7 @@ from lexbits.analysis.view import View, open_view
 from lexbits.corpus.build.merging import joined
 from lexbits.corpus.contents import Contents
 from lexbits.corpus.documents.conditions import Condition
-from lexbits.corpus.documents.duplicates import _sample
+from lexbits.corpus.documents.duplicates import fingerprints
 from lexbits.corpus.documents.selection import selected
 from lexbits.corpus.index.manifest import is_index, read_manifest
 from lexbits.engine.corpus import unwrapped
@@ -156,7 +156,7 @@ def _tell_shared(view: View, first: Contents, second: Contents) -> None:
     """Say if both sides hold the same text. Large corpora are sampled."""
     contents, runner = view.contents, view.runner
     classes = -(-contents.documents // runner.budget.rows(100))
-    parts = list(runner.map(partial(_sample, classes, 0), contents.shards))
+    parts = list(runner.map(partial(fingerprints, classes, 0), contents.shards))
     ours, theirs = pl.concat(parts[: len(first.shards)]), pl.concat(parts[len(first.shards) :])
     lengths = ours.unique(["high", "low"]).join(theirs, on=["high", "low"], how="semi")["length"]
     if lengths.sum() * classes < _MUCH * min(first.size, second.size):

@@ -11,11 +11,9 @@ from lexbits._errors import OptionError, unknown
 from lexbits._notes import note
 from lexbits.corpus.documents.column import Column, label
 from lexbits.corpus.documents.dates import read_dates
-from lexbits.corpus.documents.numbers import as_number, number
+from lexbits.corpus.documents.numbers import number
 from lexbits.corpus.documents.values import END, INSTANT, START, Values, read_values, unpacked
 from lexbits.readers import match_column
-
-__all__ = ["Condition", "as_number", "find_column", "label"]
 
 _CONDITION = re.compile(
     r"(?P<column>[^<>=!]+?)\s*(?P<sign>[<>!=]=|[<>=])\s*(?P<value>.*)", re.DOTALL

@@ -79,25 +79,25 @@ def read_dates(
     days = texts.str.replace(_CLOCK, " ").str.strip_chars()
     distinct = days.filter(days.str.contains(_spelt(language))).unique()
     words = _words(distinct, language)
-    table = _first([_shaped(words, *shape) for shape in _SHAPES])
+    table = first_of([_shaped(words, *shape) for shape in _SHAPES])
     if spelling:
-        table = _first([in_format(distinct, spelling), table])
+        table = first_of([in_format(distinct, spelling), table])
         words = words.set(table["start"].is_not_null(), None)
     named = distinct.alias(labels.name)
     order, numeric = _in_order(named, words, order or _order_of(spelling), spelling)
-    table = _first([table, numeric])
+    table = first_of([table, numeric])
     remarks = _centuries(named, table, spelling)
     table = days.to_frame("day").join(
         table.with_columns(day=distinct), "day", "left", maintain_order="left"
     )
-    return Dates(_first([given, _with_clocks(table, texts)]), order, remarks)
+    return Dates(first_of([given, _with_clocks(table, texts)]), order, remarks)
 
 
 def could_be_dates(labels: pl.Series, language: str) -> pl.Series:
     """Whether each label is a date under some order of day and month."""
     words = _words(_tidy(labels).str.replace(_CLOCK, " "), language)
     shapes = [*_SHAPES, *((*shape, "1d") for each in _ORDERS.values() for shape in each)]
-    return _first([_shaped(words, *s) for s in shapes if s[2] == "1d"])["start"].is_not_null()
+    return first_of([_shaped(words, *s) for s in shapes if s[2] == "1d"])["start"].is_not_null()
 
 
 def fits_format(labels: pl.Series, spelling: str) -> pl.Series:
@@ -214,7 +214,7 @@ def _shaped(words: pl.Series, shape: str, spelling: str, span: str) -> pl.DataFr
     return table.with_columns(start=start, span=pl.lit(span, _SPANS))
 
 
-def _first(tables: list[pl.DataFrame]) -> pl.DataFrame:
+def first_of(tables: list[pl.DataFrame]) -> pl.DataFrame:
     """Each row from the first table in which it is a date."""
     first, *rest = [table for table in tables if table["start"].count()] or tables[:1]
     for table in rest:
@@ -234,10 +234,10 @@ def _in_order(
 ) -> tuple[str | None, pl.DataFrame]:
     """The dates that are three small numbers, under the one order that reads them all."""
     tables = {
-        name: _first([_shaped(words, *shape, "1d") for shape in shapes])
+        name: first_of([_shaped(words, *shape, "1d") for shape in shapes])
         for name, shapes in _ORDERS.items()
     }
-    readable = _first(list(tables.values()))["start"].is_not_null()
+    readable = first_of(list(tables.values()))["start"].is_not_null()
     missed = {name: days.filter(readable & t["start"].is_null()) for name, t in tables.items()}
     if not readable.any() or (order and not (spelling and len(missed[order]))):
         return order, tables[order or "day first"]

@@ -26,7 +26,7 @@ def without_copies(contents: Contents, runner: Runner, spared: int = 0) -> Conte
     kept = np.ones(contents.documents, bool)
     firsts = offsets_of(np.array([shard.documents for shard in contents.shards]))
     for chosen in range(classes):
-        found = runner.map(partial(_sample, classes, chosen), contents.shards)
+        found = runner.map(partial(fingerprints, classes, chosen), contents.shards)
         rows = pl.concat(
             part.with_columns(pl.col("document") + first)
             for part, first in zip(found, firsts[:-1], strict=True)
@@ -42,7 +42,7 @@ def warn_of_copies(contents: Contents, runner: Runner) -> None:
     if contents.documents <= _FEWEST_WORTH_A_NOTE:
         return
     classes = -(-contents.documents // _DOCUMENTS_CHECKED)
-    rows = pl.concat(runner.map(partial(_sample, classes, 0), contents.shards))
+    rows = pl.concat(runner.map(partial(fingerprints, classes, 0), contents.shards))
     copies = _copies(rows)
     share = int(copies["length"].sum()) / max(int(rows["length"].sum()), 1)
     if copies.height >= _FEWEST_WORTH_A_NOTE and share >= _MANY:
@@ -58,7 +58,7 @@ def _copies(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.filter(~pl.struct("high", "low").is_first_distinct())
 
 
-def _sample(classes: int, chosen: int, shard: Shard) -> pl.DataFrame:
+def fingerprints(classes: int, chosen: int, shard: Shard) -> pl.DataFrame:
     """The non-empty documents whose fingerprint falls in one class."""
     block = shard.load()
     high, low = _fingerprints(block.tokens, block.types, block.starts)

@@ -9,7 +9,14 @@ from lexbits._calls import current_call
 from lexbits._notes import note
 from lexbits.corpus.contents import LabelFormat
 from lexbits.corpus.documents.column import Column
-from lexbits.corpus.documents.dates import Dates, could_be_dates, in_format, no_dates, read_dates
+from lexbits.corpus.documents.dates import (
+    Dates,
+    could_be_dates,
+    first_of,
+    in_format,
+    no_dates,
+    read_dates,
+)
 from lexbits.corpus.documents.numbers import read_numbers
 
 _MOST = 0.9  # Of a column's distinct numbers must be dates, if it is to be read as dates.
@@ -81,11 +88,11 @@ def read_values(
     if numeric.any():
         packed = _packed(labels.set(~numeric, None), spelling.date_format, language, dated)
         if packed is not None:
-            table = _filled(table, packed.table)
+            table = first_of([table, packed.table])
             order, remarks = order or packed.order, remarks + packed.remarks
         if dated or table["start"].count():
             years = labels.set(~labels.str.contains("^[0-9]{3,4}$"), None)
-            table = _filled(table, in_format(years, "%Y"))
+            table = first_of([table, in_format(years, "%Y")])
     offset = pl.col("offset")
     table = table.with_columns(pl.when(START.is_not_null()).then(offset), number=numbers.values)
     if (table.select(offset.max() - offset.min()).item() or 0) > _SUMMER_TIME:
@@ -107,11 +114,6 @@ def unpacked(digits: pl.Series, way: int = 0) -> pl.Series:
     shape, pieces, spelt = _PACKED[way]
     texts = digits.set(~digits.str.contains(shape), None).str.replace(pieces, spelt)
     return texts.str.replace(r" (..)(..)(..)?$", " ${1}:${2}:${3}").str.strip_chars_end(": ")
-
-
-def _filled(table: pl.DataFrame, other: pl.DataFrame) -> pl.DataFrame:
-    found = table["start"].is_not_null()
-    return pl.DataFrame(column.zip_with(found, other[column.name]) for column in table)
 
 
 def _packed(digits: pl.Series, spelling: str | None, language: str, dated: bool) -> Dates | None:
