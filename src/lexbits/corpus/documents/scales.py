@@ -161,6 +161,9 @@ def _steady() -> pl.Expr:
 def _order(labels: pl.Series, values: Values) -> pl.Series:
     keys = values.table.select(time=INSTANT, number="number", label=labels)
     keys = keys.select(key for key in keys if key.count() or key.name == "label")
+    first = keys.to_series()
+    if keys.width == 1 or (not first.has_nulls() and first.n_unique() == len(first)):
+        return first.arg_sort(nulls_last=True)  # One key sorts several times faster than two.
     return keys.select(pl.arg_sort_by(keys.columns, nulls_last=True)).to_series()
 
 
