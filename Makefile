@@ -19,6 +19,8 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm install --silent --no-package-lock --no-audit --no-fund
+	npm run --silent lint
 
 wheel: setup
 	$(BIN)/python -m tools.check_wheel

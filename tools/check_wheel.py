@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import urllib.request
 import venv
 from pathlib import Path
 
@@ -24,6 +25,7 @@ texts = [f"我爱北京天安门{number}" for number in range(60_000)]
 found = lb.frequencies(texts, stopwords="zh", jobs=2, quiet=True)
 assert found.filter(term="北京")["count"].item() == 60_000
 assert b"green tea" in lb.report(["green tea"] * 5, "r.html", quiet=True).read_bytes()
+assert lb.concordance(["un zèbre un été"], '"un"', cql=True, sort="R1")["position"][0] == 2
 try:
     lb.plot(found)
 except lb.MissingExtraError as error:
@@ -58,7 +60,24 @@ def main() -> None:
         )
         if "event loop" not in table.decode():
             raise SystemExit(f"The sample's collocations are wrong:\n{table.decode()}")
+        explore = [programs / "lexbits", "explore", "sample:python", "--port", "0", "--no-browser"]
+        _check_explorer(explore, folder, variables)
     print("The wheel works.")
+
+
+def _check_explorer(command: list[str | Path], folder: Path, variables: dict[str, str]) -> None:
+    """The page and an answer, from the installed server."""
+    variables = variables | {"XDG_DATA_HOME": str(folder)}
+    with subprocess.Popen(command, cwd=folder, env=variables, stdout=subprocess.PIPE) as server:
+        try:
+            address = server.stdout.readline().decode().strip()
+            fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+            page = fetch(address, timeout=60).read()
+            rows = fetch(address.replace("/?", "/api/frequencies?"), timeout=120).read()
+        finally:
+            server.terminate()
+    if b"<script" not in page or b'"rows"' not in rows:
+        raise SystemExit("The explorer does not work from the wheel.")
 
 
 if __name__ == "__main__":

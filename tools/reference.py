@@ -49,7 +49,9 @@ def commands() -> Iterator[str]:
     )
     for command in COMMANDS:
         yield f"## {command.name}\n\n{command.summary}\n"
-        yield f"```sh\nlexbits {command.name} {command.example}\n```\n"
+        # The tests run every `sh` block. These wait for a browser, or need files of the reader's.
+        kind = "text" if command.name in ("explore", "sketch", "trends") else "sh"
+        yield f"```{kind}\nlexbits {command.name} {command.example}\n```\n"
         yield from _table(command.arguments, as_options=False)
         if command.options:
             yield from _table(command.options)

@@ -37,7 +37,7 @@ def parse_words(
     """
     pieces = checked_pieces(query)
     _check_length(len(pieces))
-    compiler = _Compiler(lexicon, tokenizer)
+    compiler = _Compiler(lexicon, tokenizer, literal)
     if not isinstance(query, str):
         node = series(map(compiler.exactly, pieces))
     elif len(pieces) == 1 and not literal:
@@ -80,6 +80,7 @@ def _check_length(tokens: int) -> None:
 class _Compiler:
     lexicon: Lexicon
     tokenizer: Tokenizer
+    literal: bool
     inner: str | None = None
     doubts: list[str] = field(default_factory=list)
 
@@ -137,7 +138,7 @@ class _Compiler:
             return self.any_segmentation(text, alone)
         if self.is_word(text):
             # spaCy leaves DON'T whole, and that must not hide every do + n't.
-            parts = self.tokenizer.split(text) if self.tokenizer.is_spacy and recut else []
+            parts = self.tokenizer.split(text) if self.tokenizer.is_spacy and not self.literal else []
             return choice(
                 [self.exactly(text), *[series(map(self.exactly, parts))] * (len(parts) > 1)]
             )

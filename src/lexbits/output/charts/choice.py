@@ -24,7 +24,7 @@ def plot(
     | `compare` | ``heatmap`` |
     | `concordance` | ``dispersion``; with ``lengths=True`` also ``scaled``, to one length |
     | `sketch` | ``bars`` |
-    | `trends` | see its page |
+    | `trends` | ``bars``, ``turns`` |
     | `frequencies` | ``lines`` with ``by``, else ``bars`` |
     | `explain` | ``bars`` |
 
@@ -72,9 +72,11 @@ def _charts(columns: list[str]) -> dict[str, Any]:
         keyness,
         sketch,
         surprisal,
+        trends,
     )
 
     known: list[tuple[str, dict[str, Any]]] = [
+        ("term count slope z turn q", trends.CHARTS),
         ("term group count count_rest support log_ratio q", keyness.CHARTS),
         ("relation term pos count total example", {"bars": sketch.bars}),
         ("term count expected", association.charts_of(columns)),
