@@ -16,7 +16,7 @@ from benchmarks.calibration import texts_of
 from benchmarks.timing import at_least, print_table, print_targets, row
 
 _BANDS = list(pairwise([1, 5, 20, 100, 1000, 10**9]))
-_WORDS_A_BAND = 60
+_WORDS_A_BAND = 2000
 _DESIGNS = {
     "brown": ((5, False), (20, False), (100, False), (500, False), (50, True)),
     "state_of_the_union": ((3, False), (10, False), (65, False)),
@@ -35,16 +35,17 @@ def _words(texts: pl.Series, random: np.random.Generator) -> pl.DataFrame:
     return drawn.select("term", "band", truth="per_million")
 
 
-def _covered(sample: pl.DataFrame, words: pl.DataFrame, in_parts: bool) -> pl.DataFrame:
-    """For each word in each of a table's samples, whether each kind of limits holds its rate."""
-    corpus = lb.read(sample, split=200 if in_parts else None, quiet=True)
-    options = {"by": "sample", "quiet": True}
-    unit = "draw" if in_parts else None
-    found = lb.frequencies(corpus, terms=words["term"], intervals=True, unit=unit, **options)
-    found = found.join(words, "term").join(
-        lb.entropy(corpus, **options)["group", "tokens"], "group"
+def _covered(texts: pl.Series, words: pl.DataFrame, in_parts: bool) -> pl.DataFrame:
+    """For each word, whether each kind of limits from a sample holds its rate."""
+    table = texts.to_frame("text").with_row_index("draw")
+    corpus = lb.read(table, split=200 if in_parts else None, quiet=True)
+    options = {"intervals": True, "unit": "draw" if in_parts else None, "quiet": True}
+    listed = lb.frequencies(corpus, **options)
+    absent = lb.frequencies(corpus, terms="nosuchword", **options)
+    found = words.join(listed, "term", "left").with_columns(
+        pl.col(name).fill_null(absent[name][0]) for name in ("count", "low", "high")
     )
-    count, mean = found["count"].to_numpy(), (found["truth"] * found["tokens"] / 1e6).to_numpy()
+    count, mean = found["count"].to_numpy(), found["truth"].to_numpy() * listed["count"].sum() / 1e6
     tail = np.minimum(stats.poisson.cdf(count, mean), stats.poisson.sf(count - 1, mean))
     return found.select("band", ours=pl.col("truth").is_between("low", "high"), plain=tail >= 0.025)
 
@@ -58,10 +59,9 @@ def main() -> None:
         texts = texts_of(name)["text"]
         words = _words(texts, random)
         for size, in_parts in designs:
-            draws = np.arange(size * samples)
-            text = texts.gather(random.integers(len(texts), size=len(draws)))
-            sample = pl.DataFrame({"text": text, "draw": draws, "sample": draws // size})
-            shares = _covered(sample, words, in_parts).group_by("band").mean().sort("band")
+            draws = random.integers(len(texts), size=(samples, size))
+            covered = pl.concat(_covered(texts.gather(each), words, in_parts) for each in draws)
+            shares = covered.group_by("band").mean().sort("band")
             lowest = min(lowest, *shares["ours"])
             cells = (f"{ours:.1%} ({plain:.0%})" for _, ours, plain in shares.rows())
             rows.append(row(name, f"{size}" + ", in parts, with `--unit`" * in_parts, *cells))

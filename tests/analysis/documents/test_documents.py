@@ -184,3 +184,11 @@ def test_units_that_span_groups_or_fill_one_get_notes(shop, caplog):
 def test_the_presidents(data):
     found = lb.documents(data / "corpora/state_of_the_union.jsonl.gz", by="president")
     assert (found["best"] == found["group"]).sum() >= 57
+
+
+def test_the_parts_of_a_text_are_left_out_together(caplog):
+    texts = ["ann ann ann ann tea", "tea cup", "milk jug", "milk"]
+    table = pl.DataFrame({"text": texts, "side": [*"xxyy"]})
+    assert lb.documents(table, by="side", split=2)["evidence"][0] == "ann"
+    assert "add --unit doc" in caplog.text
+    assert lb.documents(table, by="side", split=2, unit="doc")["best"][0] is None

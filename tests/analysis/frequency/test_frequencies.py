@@ -67,12 +67,13 @@ def test_limits_cover_bursty_words():
     assert (common["high"] / common["low"]).median() < 3.5
 
 
-def test_parts_with_their_unit_have_the_limits_of_the_whole(caplog):
+@pytest.mark.parametrize("unit", ["id", "doc"])
+def test_parts_with_their_unit_have_the_limits_of_the_whole(caplog, unit):
     texts = pl.DataFrame(
         {"text": ["a b a c " * n + "b b " * 9 for n in (1, 5, 20)], "id": [*"xyz"]}
     )
     whole = lb.frequencies(texts, intervals=True)["term", "low", "high"]
-    parts = lb.frequencies(texts, intervals=True, split=4, unit="id")["term", "low", "high"]
+    parts = lb.frequencies(texts, intervals=True, split=4, unit=unit)["term", "low", "high"]
     assert_frame_equal(parts, whole)
     assert "--unit" not in caplog.text
     lb.frequencies(texts, intervals=True, split=4)

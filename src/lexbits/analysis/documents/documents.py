@@ -178,8 +178,8 @@ class _Scorer:
         codes = lexicon.at_place(lexicon.codes, 0)
         codes = np.where(codes == lexicon.other, np.int32(PUNCTUATION), codes)
         numbers = np.zeros(contents.documents, np.int32) if groups is None else groups.of_document
-        units = None if unit is None else units_of(contents, unit)
-        _explain_design(groups, units, contents.documents)
+        units = None if unit is None else units_of(view, unit)
+        _explain_design(contents, groups, units)
         counts = view.word_counts[:-1]
         return cls(
             runner.share(codes),
@@ -230,12 +230,19 @@ class _Scorer:
         return self.store.keep_frame(frame), outcomes
 
 
-def _explain_design(groups: Groups | None, units: NDArray[np.int32] | None, size: int) -> None:
+def _explain_design(
+    contents: Contents, groups: Groups | None, units: NDArray[np.int32] | None
+) -> None:
     noun = "document" if units is None else "unit"
-    if (size if units is None else units.max() + 1) == 1:
+    if (contents.documents if units is None else units.max() + 1) == 1:
         note(f"With one {noun} there is nothing else to measure surprisal by, so it is empty.")
     if groups is None:
         return
+    if units is None and "split" in contents.settings:
+        note(
+            "--split has cut texts into parts, and each is matched with the rest of its own text. "
+            "To leave whole texts out, add --unit doc."
+        )
     labelled = np.flatnonzero(groups.of_document >= 0)
     members = labelled if units is None else units[labelled].astype(np.int64)
     unit, group = np.divmod(

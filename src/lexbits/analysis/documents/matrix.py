@@ -1,7 +1,7 @@
 """The count of each term in each document, for other libraries to use."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 import polars as pl
@@ -50,7 +50,7 @@ def document_term_matrix(
     del parts
     shape = view.contents.documents, len(terms)
     # scikit-learn's estimators refuse indexes wider than they need be.
-    narrow = np.int32 if max(len(rows), *shape) < 2**31 else np.int64
+    narrow: Any = np.int32 if max(len(rows), *shape) < 2**31 else np.int64
     matrix = csc_array((counts, rows.astype(narrow), offsets_of(lengths).astype(narrow)), shape)
     names = pl.concat(view.contents.tables(["doc"])).to_series()
     return matrix[:, terms.arg_sort().to_numpy()].tocsr(), terms.sort().to_list(), names.to_list()

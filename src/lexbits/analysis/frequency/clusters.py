@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from lexbits._errors import listing
 from lexbits._notes import counted, note
 from lexbits._ranges import float_sums
+from lexbits.analysis.keywords.design import Design
 from lexbits.analysis.view import View
-from lexbits.corpus.contents import Contents
-from lexbits.corpus.documents.groups import By, Groups, assigned, name_of
+from lexbits.corpus.documents.groups import By, Groups, assigned, has_several, name_of
 from lexbits.counting.grouping import sum_by
 from lexbits.counting.slots import Counts
 from lexbits.counting.terms import Postings
@@ -18,8 +18,11 @@ from lexbits.inference.intervals import Floats, count_limits, widening
 from lexbits.runtime.store import Stored
 
 
-def units_of(contents: Contents, unit: By) -> NDArray[np.int32]:
-    """The unit of each document, numbered from 0. A document that names none is its own."""
+def units_of(view: View, unit: By) -> NDArray[np.int32]:
+    """Each document's unit, as in `Design`; but one that names none is kept, as its own."""
+    contents = view.contents
+    if isinstance(unit, str) and (unit.lower() == "doc" or has_several(contents, unit)):
+        return Design(unit).select(view)[1].of_documents(np.arange(contents.documents, dtype="i4"))
     units = assigned(contents, unit)
     numbers = units.of_document.copy()
     if missing := int((numbers < 0).sum()):
@@ -55,7 +58,7 @@ class Clusters:
         elif "split" in view.contents.settings:
             note(
                 "The limits take the parts that --split made as independent. If the parts of one "
-                "text are alike, they are too narrow: name the texts' column with --unit."
+                "text are alike, they are too narrow, and --unit doc is needed."
             )
         few = np.bincount(group[words > 0], minlength=width) < 2
         if few.any():

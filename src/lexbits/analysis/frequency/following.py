@@ -28,7 +28,7 @@ _MOST_EXPLAINED = 5
 
 
 @dataclass(frozen=True)
-class Design:
+class Request:
     """What a frequency list holds beside its terms."""
 
     groups: Groups | None
@@ -38,9 +38,9 @@ class Design:
     forms: bool
 
 
-def follow(view: View, design: Design, terms: str | Sequence[str], size: int) -> pl.DataFrame:
+def follow(view: View, request: Request, terms: str | Sequence[str], size: int) -> pl.DataFrame:
     """A row for each query in each group. One that occurs nowhere is listed unless filtered out."""
-    filters, frames, dropped, absent = design.filters, [], [], []
+    filters, frames, dropped, absent = request.filters, [], [], []
     lexicon, listed = view.lexicon, view.listing.stopwords
     note_unused("on queries in CQL", stopwords=view.cql and bool(listed))
     stopwords = set(lexicon.stop_list(listed)) if listed and not view.cql else set()
@@ -53,7 +53,7 @@ def follow(view: View, design: Design, terms: str | Sequence[str], size: int) ->
             raise OptionError(
                 f"--terms follows {text!r} whatever its size, and --size is {size}. Drop one."
             )
-        frame = _rows(view, design, pattern, length).select(pl.lit(text).alias("term"), PUBLIC)
+        frame = _rows(view, request, pattern, length).select(pl.lit(text).alias("term"), PUBLIC)
         count, documents = frame.select("count", "documents").sum().row(0)
         ends = [words[0], words[-1]]
         stopped = stopwords and not stopwords.isdisjoint(lexicon.caseless(lexicon.counted(ends)))
@@ -74,29 +74,29 @@ def follow(view: View, design: Design, terms: str | Sequence[str], size: int) ->
     if more := absent[_MOST_EXPLAINED:]:
         note(f"Nor do {listing(map(repr, more), _MOST_EXPLAINED)}.")
     rows = pl.concat(frames)
-    passed = design.thresholds.passing(rows)
+    passed = request.thresholds.passing(rows)
     if passed.height < rows.height:
-        note(f"{design.thresholds} left out {rows.height - passed.height:,} of the rows.")
+        note(f"{request.thresholds} left out {rows.height - passed.height:,} of the rows.")
     return passed
 
 
-def _rows(view: View, design: Design, pattern: Pattern, length: int) -> pl.DataFrame:
+def _rows(view: View, request: Request, pattern: Pattern, length: int) -> pl.DataFrame:
     sizes = view.document_sizes(length), view.document_sizes()
-    rates = Rates.of(view, design.groups, *sizes, design.clusters)
+    rates = Rates.of(view, request.groups, *sizes, request.clusters)
     with closing(view.runner.store(SHARE_OF_MEMORY)) as store:
         hits = view.hits(pattern, store)
         _, frame = rates.rows(Postings.of_one(*hits.by_document(view.runner)), zeros=True)
-        if design.forms:
+        if request.forms:
             forms = of_hits(view, hits, rates.groups)
             frame = frame.join(forms, "_group", "left", maintain_order="left")
             frame = frame.with_columns(spelt(view, frame["_forms"], 0))
-    return frame.select(*group_column(frame, design.groups), PUBLIC)
+    return frame.select(*group_column(frame, request.groups), PUBLIC)
 
 
 def _texts(view: View, terms: str | Sequence[str]) -> list[str]:
     """A comma parts queries, but not in CQL, in a word of the corpus, or after a backslash."""
-    items = as_list(terms) if isinstance(terms, str) or hasattr(terms, "__iter__") else [terms]
-    if not all(isinstance(item, str) for item in items):
+    items = as_list(terms) if hasattr(terms, "__iter__") else None
+    if items is None or not all(isinstance(item, str) for item in items):
         raise OptionError(f"--terms takes a string or a list of strings, not {terms!r}.")
     texts = []
     for item in items:

@@ -11,7 +11,7 @@ from lexbits._limits import SIZE
 from lexbits._notes import counted, note
 from lexbits._options import ListingOptions, Source, note_unused, whole_number
 from lexbits.analysis.frequency.clusters import Clusters, units_of
-from lexbits.analysis.frequency.following import Design, follow
+from lexbits.analysis.frequency.following import Request, follow
 from lexbits.analysis.frequency.forms import FORMS, spelt
 from lexbits.analysis.frequency.rates import Rates, Thresholds, group_column, rate_columns
 from lexbits.analysis.ranking import ranked
@@ -75,18 +75,18 @@ def frequencies(
     note_unused("without --intervals", unit=unit is not None and not intervals)
     view = open_view(source, options, cql=cql)
     view, groups = view.grouped(by)
-    units = units_of(view.contents, unit) if intervals and unit is not None else None
+    units = units_of(view, unit) if intervals and unit is not None else None
     clusters = Clusters.of(view, groups, units) if intervals else None
-    design = Design(groups, view.filters(min_count), thresholds, clusters, bool(forms))
+    request = Request(groups, view.filters(min_count), thresholds, clusters, bool(forms))
     if terms is not None:
-        return Result.of(follow(view, design, terms, size), view.page)
+        return Result.of(follow(view, request, terms, size), view.page)
 
     lexicon, slots = view.lexicon, view.ngrams(size, 1)
     plain = slots.size == 1 and groups is None and not (intervals or forms)
     if plain and not (lexicon.stems and lexicon.tags):
-        blocks = _explained(view, design, _words(view, design.filters), "word")
+        blocks = _explained(view, request, _words(view, request.filters), "word")
     else:
-        blocks = _explained(view, design, _terms(view, design, slots), "term")
+        blocks = _explained(view, request, _terms(view, request, slots), "term")
     words = word_order(slots.size)
     order = {"count": True} | words | ({} if groups is None else {"_group": False})
 
@@ -99,16 +99,16 @@ def frequencies(
     return ranked(view, blocks, order, render)
 
 
-def _explained(view: View, design: Design, blocks: _Blocks, noun: str) -> Iterator[pl.DataFrame]:
+def _explained(view: View, request: Request, blocks: _Blocks, noun: str) -> Iterator[pl.DataFrame]:
     """The rows that reach the thresholds; and a note if there are none."""
     left, rows = TermsLeft(), 0
     for block, part in blocks:
-        passed = design.thresholds.passing(block)
+        passed = request.thresholds.passing(block)
         left, rows = left + part, rows + passed.height
         yield passed
-    view.explain_no_rows(left, design.filters, noun)
+    view.explain_no_rows(left, request.filters, noun)
     if left.listed and not rows:
-        note(f"No rows: of {counted(left.listed, noun)}, none reaches {design.thresholds}.")
+        note(f"No rows: of {counted(left.listed, noun)}, none reaches {request.thresholds}.")
 
 
 def _words(view: View, filters: TermFilter) -> _Blocks:
@@ -126,15 +126,15 @@ def _words(view: View, filters: TermFilter) -> _Blocks:
         yield pl.DataFrame(word_columns(chosen[:, None] + start) | rates), left
 
 
-def _terms(view: View, design: Design, slots: NGrams) -> _Blocks:
-    of_types = design.forms and view.lexicon.stems is None
+def _terms(view: View, request: Request, slots: NGrams) -> _Blocks:
+    of_types = request.forms and view.lexicon.stems is None
     if of_types:
         counts = tally_of_types(view.contents, view.lexicon, view.runner, slots.size)
     else:
         counts = view.tally(slots, by_document=True)
     words = counts.sizes if slots.size == 1 else view.document_sizes()
-    rates = Rates.of(view, design.groups, counts.sizes, words, design.clusters)
-    return counts.merge(partial(_listed, design.filters, rates, design.forms, of_types))
+    rates = Rates.of(view, request.groups, counts.sizes, words, request.clusters)
+    return counts.merge(partial(_listed, request.filters, rates, request.forms, of_types))
 
 
 def _listed(

@@ -145,7 +145,7 @@ def _axis(labels: pl.Series, starts: Floats, ends: Floats) -> tuple[pl.DataFrame
 def _skipped(places: Floats) -> NDArray[np.bool_]:
     """Where points in steps of one length, such as years or days, leave a step out."""
     steps = np.diff(places)
-    multiples = steps / steps[steps > 0].min(initial=np.inf)
+    multiples: Floats = steps / steps[steps > 0].min(initial=np.inf)
     return (multiples > 1.5) & np.allclose(multiples, multiples.round(), rtol=0, atol=1e-6)
 
 
