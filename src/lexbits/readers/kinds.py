@@ -13,7 +13,7 @@ from lexbits.readers.streams.options import Reading
 
 _PAPERWORK = re.compile(
     r"(?:readme|licen[cs]e|copying|copyright|notice|authors|citation|changelog|changes|contents"
-    r"|install|manifest|makefile|dockerfile|version|todo|(?:md5|sha\d+)sums)",
+    r"|install|manifest|makefile|dockerfile|version|todo|(?:md5|sha\d+)sums|_.*)",
     re.IGNORECASE,
 )
 _NOT_TEXT = re.compile(rb"\A%PDF-|[\0-\x08]")

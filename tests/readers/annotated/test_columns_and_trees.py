@@ -150,6 +150,20 @@ def test_conllu_plus(save, name):
     assert heads(path) == HEADS
 
 
+def test_a_vertical_token_of_two_words_has_one_head(save):
+    rows = [
+        "Sale salir VERB 1 root -",
+        "del de|el ADP|DET 2|3 case|det 4|4",
+        "nido nido NOUN 4 obl 1",
+        "[risas] _ _ _ _ _",
+        "ya ya ADV 5 advmod 1",
+    ]
+    path = save("a.vert", "\n".join(rows).replace(" ", "\t"))
+    assert heads(path, columns="word,lemma,pos,id,dep,head") == [0, 1, -2, 0, -4]
+    path = save("b.vert", "\n".join(rows[:3]).replace(" ", "\t"))
+    assert heads(path) == [0, 1, -2]
+
+
 def tree(kind, *numbers):
     """A sound sentence, then one whose tokens start on line 4."""
     rows = [f"{at}\tw\tw\tX\t_\t_\t{head}\tdep\t_\t_\n" for at, head in enumerate(numbers, 1)]

@@ -8,6 +8,11 @@ POSTS = (
 )
 
 
+def test_a_choice_outside_tei_loses_nothing(table):
+    (row,) = table("a.xml", "<q>Which? <choice><a>owl</a><b>mouse</b></choice></q>")
+    assert "mouse" in row["text"]
+
+
 def test_fields_are_columns(table, caplog):
     assert table("a.xml", POSTS) == [
         {"text": "Owls fly", "id": "7", "user.name": "Ann", "tag": '["a", "b"]'},

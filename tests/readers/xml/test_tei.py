@@ -112,7 +112,17 @@ def test_a_sentence_stays_whole(table, body):
     assert row["text"].strip().split("\n\n")[0].split() == ["The", "old", "barn", "fell"]
 
 
-def test_words_with_lemmas_and_relations(save):
+def test_the_events_of_a_play_date_it(table):
+    events = (
+        '<standOff><event type="print" when="1604"/><event type="written" when="1600"/></standOff>'
+    )
+    content = tei("<p>a</p>", header("A", 2015)).replace("<text>", events + "<text>")
+    assert table("a.xml", content)[0]["date"] == "1600"
+
+
+@pytest.mark.parametrize("block", [19, 1 << 16])
+def test_words_with_lemmas_and_relations(save, monkeypatch, block):
+    monkeypatch.setattr(stream, "BLOCK_BYTES", block)
     path = save("a.xml", WORDS)
     lemmas = {"owl": 2, "fly": 1, "à": 1, "le": 1}
     assert counts(lb.frequencies(path, layer="lemma")) == lemmas

@@ -25,7 +25,7 @@ def read_conllu(stream: Stream) -> Iterator[Passage]:
     ``newdoc`` starts a document, and ``meta::name = value`` before its first word labels it.
     """
     parser = None
-    for number, chunk in sentence_chunks(stream, b"\n\n"):
+    for number, chunk in sentence_chunks(stream, b"\n\n", b"\n \n", b"\t" * 8 + b"\n"):
         parser = parser or _Parser(stream, chunk)
         yield from parser.passages(chunk, number)
 

@@ -101,7 +101,7 @@ def _share(cells: list[str], test: Callable[[str], object]) -> float:
 
 
 def _is_integer(cell: str) -> bool:
-    return cell.lstrip("+-").isdecimal()
+    return cell.lstrip("+-").replace("|", "").isdecimal()
 
 
 def _is_tag(cell: str) -> bool:
@@ -110,9 +110,9 @@ def _is_tag(cell: str) -> bool:
 
 def _counts_up(cells: list[str]) -> bool:
     """Whether these are the tokens' numbers, in each sentence or in the file."""
-    found = [_NUMBER.fullmatch(cell) for cell in cells]
+    found = [_NUMBER.fullmatch(member) for cell in cells for member in cell.split("|")]
     numbers = [abs(int(match[1])) for match in found if match]
-    if len(numbers) < 0.9 * len(cells) or len(numbers) < 2:
+    if len(numbers) < 0.9 * len(found) or len(numbers) < 2:
         return False
     steps = [later - earlier for earlier, later in pairwise(numbers) if later > min(numbers)]
     return bool(steps) and steps.count(1) >= 0.9 * len(steps)

@@ -89,6 +89,10 @@ class Layout:
         self, cells: pl.Series, gaps: pl.Series, lines: Numbers, deps: pl.Series | None
     ) -> pl.Series:
         given, ids = _field(cells, self.roles["head"]), numbered(gaps)
+        if "id" in self.roles and not self.is_relative:
+            own = _field(cells, self.roles["id"])
+            if (own.str.contains("|", literal=True) | own.is_in(EMPTY)).any():
+                return self._joint_heads(own, given, lines)
         heads, none = _numbers(given), given.is_in(EMPTY).to_numpy()
         if self.is_relative:
             none, heads = none | (heads == 0), np.where(ids + heads > 0, ids + heads, -1)
@@ -98,6 +102,25 @@ class Layout:
         if deps is not None:  # Some parsers make the root its own head.
             none = none | ((heads == ids) & (deps.str.to_lowercase() == "root").to_numpy())
         return distances(self.stream, lines, ids, np.where(none, 0, heads))
+
+    def _joint_heads(self, ids: pl.Series, heads: pl.Series, lines: Numbers) -> pl.Series:
+        """Where a token is several words, as ``3|4``, it takes the first head outside itself."""
+        words = pl.DataFrame({"id": ids, "head": heads}).with_row_index("token")
+        words = words.filter(~ids.is_in(EMPTY)).with_columns(pl.col("id", "head").str.split("|"))
+        words = words.explode("id", empty_as_null=False)
+        place = pl.int_range(pl.len()).over("token").clip(0, pl.col("head").list.len() - 1)
+        own = words.select(pl.col("head").list.get(place)).to_series()
+        tokens = words["token"].to_numpy().astype(np.int64)
+        numbers = np.where(own.is_in(EMPTY), 0, _numbers(own) + self.from_zero)
+        steps = distances(
+            self.stream, lines[tokens], _numbers(words["id"]) + self.from_zero, numbers
+        )
+        moves = tokens[np.arange(len(tokens)) + steps.to_numpy()] - tokens
+        outward = np.flatnonzero(moves)
+        owners, firsts = np.unique(tokens[outward], return_index=True)
+        found = np.zeros(len(ids), np.int32)
+        found[owners] = moves[outward[firsts]]
+        return pl.Series("head", found)
 
 
 def _field(cells: pl.Series, at: int | None) -> pl.Series:

@@ -40,7 +40,7 @@ def sentence_chunks(stream: Stream, *ends: bytes) -> Iterator[tuple[int, bytes]]
     chunk = next(chunks, b"")
     while chunk:
         text, chunk = held + chunk, next(chunks, b"")
-        cut = max((at + len(end) for end in ends if (at := text.rfind(end)) >= 0), default=0)
+        cut = next((at + len(end) for end in ends if (at := text.rfind(end)) >= 0), 0)
         if not chunk or len(text) - cut > _LONGEST_SENTENCE:
             cut = len(text)
         text, held = text[:cut], text[cut:]

@@ -32,7 +32,7 @@ _ESCAPES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'"
 def read_vertical(stream: Stream) -> Iterator[Passage]:
     """The tokens. A document is a text or a turn, labelled with the attributes that are open."""
     parser = _Parser(stream)
-    for number, chunk in sentence_chunks(stream, b"\n\n", b"</s>\n", b"</sentence>\n"):
+    for number, chunk in sentence_chunks(stream, b"</s>\n", b"</sentence>\n", b"\n\n"):
         yield from parser.passages(pl.Series([chunk.decode()]).str.split("\n")[0].head(-1), number)
 
 

@@ -11,6 +11,7 @@ SIGNS = (b"PROJECT GUTENBERG", b"SMALL PRINT!")
 
 _REACH = 1 << 16  # A header or a licence takes up to 20 kB.
 _TITLE_BYTES = 600
+_NAME = b"Project Gutenberg"
 _START = re.compile(
     rb"^[ \t]*(?:\*{3}\s*START OF TH(?:E|IS) (?:COPYRIGHTED )?PROJECT GUTENBERG"
     rb"(?:[^*]{0,300}\*{3})?|\*END[* ]THE SMALL PRINT!).*"
@@ -30,7 +31,7 @@ def without_licence(blocks: Iterator[bytes], stream: Stream) -> Iterator[bytes]:
     """A text without what stands outside the marks of an e-book's start and end."""
     opening = _filled(b"", blocks)
     marked = any(sign in opening for sign in SIGNS) and (
-        _START.search(opening) or _END.search(opening)
+        _find(_START, opening) or _find(_END, opening)
     )
     what = "the Project Gutenberg header and licence of {}"
     if marked and stream.omissions.leaves_out(what, "file", stream.name):
@@ -42,7 +43,12 @@ def without_licence(blocks: Iterator[bytes], stream: Stream) -> Iterator[bytes]:
 def _books(text: bytes, blocks: Iterator[bytes]) -> Iterator[bytes]:
     """Several may stand in one file, among other texts."""
     while text := _filled(text, blocks, 2 * _REACH):
-        start, end = _START.search(text), _END.search(text)
+        if _NAME not in text and SIGNS[0] not in text and SIGNS[1] not in text[:_REACH]:
+            cut = text.rfind(b"\n") + 1 or len(text)
+            yield text[:cut]
+            text = text[cut:]
+            continue
+        start, end = _find(_START, text), _find(_END, text)
         if start and start.start() < _REACH and not (end and end.start() < start.start()):
             mention = _MENTION.search(text, 0, start.end())
             header = text.rfind(b"\n", 0, mention.start() if mention else 0) + 1
@@ -51,7 +57,7 @@ def _books(text: bytes, blocks: Iterator[bytes]) -> Iterator[bytes]:
         elif end and end.start() < _REACH:
             yield text[: end.start()] + b"\n"
             text = text[end.end() :]
-            if start := _START.search(text, 0, _REACH):
+            if start := _find(_START, text[:_REACH]):
                 text = text[start.start() :]
             elif len(text) < _REACH // 2:
                 return
@@ -62,6 +68,19 @@ def _books(text: bytes, blocks: Iterator[bytes]) -> Iterator[bytes]:
             cut = text.rfind(b"\n", 0, _REACH) + 1 or _REACH
             yield text[:cut]
             text = text[cut:]
+
+
+def _find(mark: re.Pattern[bytes], text: bytes) -> re.Match[bytes] | None:
+    """The first mark. Trying only the lines that hold a sign is many times faster."""
+    found = []
+    for sign in (*SIGNS, _NAME):
+        at = text.find(sign)
+        while at >= 0:
+            if match := mark.match(text, text.rfind(b"\n", 0, at) + 1):
+                found.append(match)
+                break
+            at = text.find(sign, text.find(b"\n", at) + 1 or len(text))
+    return min(found, key=re.Match.start, default=None)
 
 
 def _filled(text: bytes, blocks: Iterator[bytes], size: int = _REACH) -> bytes:

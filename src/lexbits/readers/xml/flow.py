@@ -16,6 +16,7 @@ INLINE = frozenset(
 _OF_PHRASES = {"ab", "head", "l", "p", "para", "s", "u"}
 _ASIDES = ("note", "figure")
 _NOT_CHOSEN = {"sic", "orig", "abbr", "am"}
+_CHOICES = _NOT_CHOSEN | {"corr", "reg", "expan", "ex", "unclear", "seg", "supplied", "w"}
 _WITHOUT_TEXT = {"choice", "subst", "app", "rdgGrp", "ruby"}
 
 
@@ -39,7 +40,7 @@ class Flow(Collector):
     def skips(self, tag: str, attributes: Mapping[str, str]) -> bool:
         """Of variants, one counts: the lemma or first reading, and the corrected form."""
         parent = self.open[-1] if self.open else ""
-        if self._chosen and (parent == "choice" or tag in ("lem", "rdg")):
+        if self._chosen and (tag in ("lem", "rdg") or (parent == "choice" and tag in _CHOICES)):
             if self._chosen[-1] or (parent == "choice" and tag in _NOT_CHOSEN):
                 return True
             self._chosen[-1] = True

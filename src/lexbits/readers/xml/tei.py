@@ -35,7 +35,7 @@ class Tei(Flow):
         self._of_text: Labels = {}
         self._people: dict[str, Labels] = {}
         self._header: TreeBuilder | None = None
-        self._header_size = 0
+        self._header_size, self._event = 0, ""
         self._turns: list[Labels] = []
 
     def results(self) -> Iterator[Stretch | Passage]:
@@ -53,7 +53,13 @@ class Tei(Flow):
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         name = tag.rpartition("}")[2]
         if name == "teiHeader" and self._header is None:
-            self._header, self._header_size = TreeBuilder(), 0
+            self._header, self._header_size, self._event = TreeBuilder(), 0, ""
+        # DraCor dates a play here, and only its digital source in the header.
+        is_dating = name == "event" and attributes.get("type") in ("written", "print", "premiere")
+        if is_dating and "standOff" in self.open and (when := attributes.get("when")):
+            self._event = min(self._event or when, when)
+            self._of_text = self._of_text | {"date": self._event}
+            self.due = self._outside()
         if self._header is not None:
             self._header.start(name, dict(attributes))
             self._header_size += 1

@@ -14,7 +14,7 @@ _DATES = (
     ".//correspAction//date",
     ".//origDate",
     ".//sourceDesc//bibl[@type='firstEdition']//date",
-    ".//event[@type='print']",
+    ".//sourceDesc//bibl[@type='originalSource']//date",
     ".//sourceDesc//date",
     ".//publicationStmt//date",
 )
@@ -27,7 +27,7 @@ def text_labels(header: Element) -> Labels:
     dates = (_value(date) for path in _DATES for date in header.iterfind(path))
     labels = {
         "title": _text(header.find(".//titleStmt/title")),
-        "author": "; ".join(filter(None, map(_text, header.iterfind(".//titleStmt/author")))),
+        "author": "; ".join(filter(None, map(_name, header.iterfind("fileDesc/titleStmt/author")))),
         "date": next(filter(None, dates), ""),
     }
     return {name: value for name, value in labels.items() if value}
@@ -43,6 +43,12 @@ def people(header: Element) -> dict[str, Labels]:
             labels[name] = person.get(name, "" if child is None else _value(child))
         found[person.get(XML_ID, person.get("id", ""))] = {k: v for k, v in labels.items() if v}
     return found
+
+
+def _name(author: Element) -> str:
+    """Further names are the same in other languages."""
+    first = author.find("persName")
+    return _text(author if first is None else first)
 
 
 def _value(element: Element) -> str:

@@ -45,20 +45,25 @@ class TeiWords(Tei):
         self._openings: dict[int, Labels] = {}
         self._words: list[_Word] = []
         self._gap, self._gap_before_aside = PARAGRAPH, PARAGRAPH
-        self._loose = ""
+        self._loose = self._last = ""
         self._sentence: list[Row] | None = None
         self._ids: dict[str, int] = {}
         self._links: list[tuple[str, str, str]] = []
         self._has_sentences, self._key = False, ""
 
     def results(self) -> Iterator[Passage]:
-        if not self._rows or (self._sentence and len(self._sentence) < _LONGEST_SENTENCE):
+        # A sentence waits for the links at its end.
+        waiting = len(self._sentence or ())
+        size = len(self._rows) - waiting * (waiting < _LONGEST_SENTENCE)
+        if size <= 0:
             return
-        tokens = pl.DataFrame(self._rows, _SCHEMA)
+        tokens = pl.DataFrame(self._rows[:size], _SCHEMA)
         tokens = tokens.with_columns(pl.col("lemma", "pos").fill_null(""))
         unsegmented = pl.repeat(not self._has_sentences, tokens.height, eager=True)
-        first, later = self._openings.pop(0, None), list(self._openings.items())
-        self._rows, self._openings = [], {}
+        first = self._openings.pop(0, None)
+        later = [(row, labels) for row, labels in self._openings.items() if row < size]
+        self._openings = {row - size: own for row, own in self._openings.items() if row >= size}
+        self._rows = self._rows[size:]
         yield Passage(judged_as_text(tokens, unsegmented), first, later)
 
     def finish(self) -> None:
@@ -117,7 +122,7 @@ class TeiWords(Tei):
     def boundary(self) -> None:
         self._flush()
         self._gap = PARAGRAPH
-        if not self.notes_open and self._asides:
+        if not self.notes_open and self._sentence is None:
             asides, self._asides = self._asides, []
             for row in asides:
                 self._append(row)
@@ -154,16 +159,12 @@ class TeiWords(Tei):
         self._gap = max(self._gap if not whole else JOINED, SPACE if is_spaced else JOINED)
 
     def _follows_a_word(self) -> bool:
-        rows = self._asides if self.notes_open else self._rows
-        return bool(rows) and str(rows[-1]["form"])[-1].isalnum() and not self._is_bnc()
-
-    def _is_bnc(self) -> bool:
         """The BNC has each word's space inside it, and none after *do* in *don't*."""
-        return self.open[:1] == ["bncDoc"]
+        return self._last[-1:].isalnum() and self.open[:1] != ["bncDoc"]
 
     def _add(self, strings: Mapping[str, str], key: str = "") -> None:
         row: Row = {**strings, "gap": self._gap}
-        self._gap = JOINED
+        self._gap, self._last = JOINED, strings["form"]
         if self.notes_open:
             self._asides.append(row)
             return
@@ -184,7 +185,7 @@ class TeiWords(Tei):
         for head, dependent, relation in self._links:
             if place := self._ids.get(dependent):
                 heads[place - 1], rows[place - 1]["dep"] = self._ids.get(head, 0), relation
-        if heads.any():
+        if heads.any() and len(rows) < _LONGEST_SENTENCE:
             ids, lines = np.arange(1, len(rows) + 1), [f"with {self._key!r}"] * len(rows)
             found = distances(self.stream, lines, ids, heads)
             for row, distance in zip(rows, found.to_list(), strict=True):
