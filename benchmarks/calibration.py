@@ -1,12 +1,14 @@
-"""Is the keyword test honest? Random splits of real corpora should give no keywords.
+"""Are the tests honest? Random splits should give no keywords, and random dates no trends.
 
 It needs LEXBITS_TEST_DATA, the folder that holds corpora/brown.jsonl.gz and
 corpora/state_of_the_union.jsonl.gz.
 """
 
 import argparse
+import re
 import statistics
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -14,6 +16,7 @@ from scipy import stats
 
 import lexbits as lb
 from benchmarks.corpora import outside_data
+from benchmarks.designs import Case, cases, labelled, real
 from benchmarks.timing import at_least, at_most, print_table, print_targets, row
 
 _LEVEL = 0.05
@@ -107,13 +110,62 @@ def _compare(corpora: dict[str, pl.DataFrame], splits: int) -> None:
     print_table(["corpus", "split", "divergence", "chance", "p ≤ 0.05", "uniform (KS p)"], rows)
 
 
+def _findings(case: Case, source: Any, options: dict[str, Any]) -> int | None:
+    """How many rows pass the test, if there is one."""
+    if case.function is lb.compare:
+        found = lb.compare(source, by="g", permutations=189, quiet=True, **options)["p"]
+    else:
+        column = {"over" if case.function is lb.trends else "by": "g"}
+        found = case.function(source, quiet=True, **column, **options)["q"]
+    return int((found <= _LEVEL).sum()) if found.count() else None
+
+
+def _designs(splits: int, only: str, naive: int) -> Iterator[str]:
+    print_table(["study", "design", "any `q` ≤ 0.05", "any without the design"], [])
+    for case in (case for case in cases() if re.search(only, case.name)):
+        random, right, wrong = np.random.default_rng(2), [], []
+        plain = {k: v for k, v in case.design.items() if k not in ("unit", "strata")}
+        for split in range(splits):
+            source, options = case.make(random)
+            right.append(_findings(case, source, options | case.design))
+            if split < naive and plain != case.design:
+                wrong.append(_findings(case, source, options | plain))
+        failed, untested = sum(map(bool, right)), right.count(None)
+        cells = (
+            " ".join(f"`--{k} {v}`" for k, v in case.design.items() if k not in plain),
+            f"{failed} of {splits}" + f" ({untested} untested)" * bool(untested),
+            f"{sum(map(bool, wrong))} of {len(wrong)}" if wrong else "",
+        )
+        print(row(case.name, *cells), flush=True)
+        yield at_most(case.name, 100 * failed / splits, 7.5, "%")
+    print()
+
+
+def _power() -> Iterator[str]:
+    options: dict[str, Any] = {"by": "genre", "target": "news", "max_q": _LEVEL, "quiet": True}
+    plain = lb.keywords(real("brown")[0], **options)["term"]
+    for strata in (2, 5, 10, 20):
+        block = np.random.default_rng(3).permutation(500) % strata
+        corpus, columns = labelled("brown", block=block)
+        found = lb.keywords(corpus, strata="block", **columns, **options)["term"]
+        kept = 100 * plain.is_in(found.implode()).sum() / len(plain)
+        yield at_least(f"keywords of news that {strata} random strata keep", kept, 90, "%")
+    found = lb.trends(real("state_of_the_union")[0], over="year", max_q=_LEVEL, quiet=True)["term"]
+    yield at_least("trends in the State of the Union", len(found), 700, "terms")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--splits", type=int, default=100, help="for each design (default 100)")
-    splits = parser.parse_args().splits
-    corpora = {name: texts_of(name) for name in ("brown", "state_of_the_union")}
-    print_targets(list(_keywords(corpora, splits)))
-    _compare(corpora, splits)
+    parser.add_argument("--only", metavar="REGEX", help="just the designs whose names match")
+    parser.add_argument("--naive", type=int, default=20, help="splits also run without the design")
+    given = parser.parse_args()
+    if given.only is None:
+        corpora = {name: texts_of(name) for name in ("brown", "state_of_the_union")}
+        print_targets(list(_keywords(corpora, given.splits)))
+        _compare(corpora, given.splits)
+    rates = list(_designs(given.splits, given.only or "", given.naive))
+    print_targets([*(rate for rate in rates if "missed" in rate), *_power()])
 
 
 if __name__ == "__main__":

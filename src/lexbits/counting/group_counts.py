@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lexbits._kernels import kernel
+from lexbits._kernels import kernel, prefetch
 from lexbits.counting.slots import Counts
 from lexbits.counting.terms import Postings
+
+_AHEAD = 32
 
 
 @dataclass(frozen=True)
@@ -37,21 +39,27 @@ def _cells(
 ) -> Counts:
     cells = np.empty((4, min(len(documents), (len(offsets) - 1) * groups)), np.int64)
     sums = np.zeros((groups, 2), np.int64)
-    seen = np.empty(groups, np.int64)
-    filled = 0
+    seen = np.empty(groups + 1, np.uint32)
+    filled, last = 0, len(documents) - 1
     for term in range(len(offsets) - 1):
         distinct = 0
         for at in range(offsets[term], offsets[term + 1]):
-            group = of_document[documents[at]]
-            if not sums[group, 1]:
-                place = distinct  # Documents mostly come in the order of their groups.
-                while place and seen[place - 1] > group:
-                    seen[place] = seen[place - 1]
-                    place -= 1
-                seen[place] = group
-                distinct += 1
-            sums[group, 0] += counts[at]
+            prefetch(of_document, np.uint64(documents[np.uint64(min(at + _AHEAD, last))]))
+            group = seen[np.uint64(distinct)] = np.uint32(of_document[documents[np.uint64(at)]])
+            distinct += sums[group, 1] == 0
+            sums[group, 0] += counts[np.uint64(at)]
             sums[group, 1] += 1
+        if distinct * distinct > 8 * groups:
+            distinct = 0
+            for each in range(groups):
+                seen[distinct] = each
+                distinct += sums[each, 1] > 0
+        for later in range(1, distinct):
+            place, group = later, seen[later]
+            while place and seen[place - 1] > group:
+                seen[place] = seen[place - 1]
+                place -= 1
+            seen[place] = group
         for group in seen[:distinct]:
             cells[0, filled], cells[1, filled] = term, group
             cells[2, filled], cells[3, filled] = sums[group, 0], sums[group, 1]
@@ -76,6 +84,7 @@ def _by_unit(
     filled = 0
     for term in range(len(offsets) - 1):
         for at in range(offsets[term], offsets[term + 1]):
+            prefetch(unit_of, np.uint64(documents[np.uint64(min(at + _AHEAD, len(documents) - 1))]))
             unit = np.uint32(unit_of[documents[np.uint64(at)]])
             units[np.uint64(filled)] = unit
             filled += totals[unit] == 0

@@ -31,7 +31,7 @@ LEVEL: Final = 0.05
 
 _NORMAL_UP_TO: Final = 2.5
 _TABULATED: Final = 8  # Units of one kind that have the same smaller count are taken together.
-_AHEAD: Final = 16
+_AHEAD: Final = 32
 _LOG_UNDERFLOW: Final = -750.0
 # The columns of `Draws.summaries`.
 _MEAN, _SECOND, _THIRD, _FOURTH, _FIFTH, _LOW, _HIGH, _LOG_LOW, _LOG_HIGH, _SERIES = range(10)
@@ -181,7 +181,7 @@ def _tabulate(
     """Fill a term's cells, and give their number and its count."""
     pooled = used = 0
     for at in range(start, stop):
-        prefetch(kind_of, np.uint64(units[min(at + _AHEAD, len(units) - 1)]))
+        prefetch(kind_of, np.uint64(units[np.uint64(min(at + _AHEAD, len(units) - 1))]))
         kind, count = kind_of[units[np.uint64(at)]], counts[np.uint64(at)]
         pooled += count
         cells[np.uint64(used), 0], cells[np.uint64(used), 1] = kind, count

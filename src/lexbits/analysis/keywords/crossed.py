@@ -89,8 +89,8 @@ class CrossedScorer(SupportScorer):
     def check_rows(self, terms: int) -> None:
         if self.each and terms * len(self.documents) > self.most_rows:
             raise OptionError(
-                f"--each would test at least {terms:,} terms in {len(self.documents):,} groups, and "
-                f"this --memory holds {self.most_rows:,} tests. Raise --min-count or --memory."
+                f"--each would test at least {terms:,} terms in {len(self.documents):,} groups, "
+                f"and this --memory holds {self.most_rows:,} tests. Raise it, or --min-count."
             )
 
     def frames(self, postings: Postings) -> Iterator[pl.DataFrame]:
