@@ -121,7 +121,7 @@ def _findings(case: Case, source: Any, options: dict[str, Any]) -> int | None:
 
 
 def _designs(splits: int, only: str, naive: int) -> Iterator[str]:
-    print_table(["study", "design", "any `q` ≤ 0.05", "any without the design"], [])
+    print(row("study", "design", "any `q` ≤ 0.05", "any without it"), row(*["---"] * 4), sep="\n")
     for case in (case for case in cases() if re.search(only, case.name)):
         random, right, wrong = np.random.default_rng(2), [], []
         plain = {k: v for k, v in case.design.items() if k not in ("unit", "strata")}

@@ -138,9 +138,9 @@ def _tied(random: Random, count: int) -> Numbers:
 
 def _shrinking(random: Random) -> Study:
     """Brown's texts, cut the shorter the later they are."""
-    time, texts = random.random(500), real("brown")[1]["text"].str.split(" ")
-    kept = texts.list.head(pl.Series((1000 * 0.03**time).astype(int)))
-    return pl.DataFrame({"text": kept.list.join(" "), "g": time}), {}
+    table = real("brown")[1].select("text").with_columns(g=random.random(500))
+    words = pl.col("text").str.split(" ").list.head((1000 * 0.03 ** pl.col("g")).cast(int))
+    return table.with_columns(words.list.join(" ")), {}
 
 
 def cases() -> Iterator[Case]:
