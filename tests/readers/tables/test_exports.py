@@ -4,6 +4,7 @@ import datetime
 import io
 import json
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
@@ -75,7 +76,7 @@ NESTED = [
 ]
 
 
-@pytest.mark.parametrize("kind", ["jsonl", "json", "loose", "parquet", "list", "frame"])
+@pytest.mark.parametrize("kind", ["jsonl", "json", "loose", "mixed", "parquet", "list", "frame"])
 @pytest.mark.parametrize("column", [None, "post.text"])
 def test_nested_fields(documents, save, kind, column):
     lines, saved = "\n".join(map(json.dumps, NESTED)), io.BytesIO()
@@ -84,6 +85,7 @@ def test_nested_fields(documents, save, kind, column):
         "jsonl": save("a.jsonl", lines),
         "json": save("a.json", json.dumps(NESTED)),
         "loose": save("b.jsonl", lines.replace("null", "NaN")),
+        "mixed": save("c.jsonl", lines.replace("null", '""')),
         "parquet": save("a.parquet", saved.getvalue()),
         "list": NESTED,
         "frame": pl.DataFrame(NESTED),
@@ -101,7 +103,11 @@ def test_a_nested_field_does_not_displace_the_text(table):
 
 
 def test_dictionaries(documents):
-    rows = [{"text": "a", "n": 1, "tags": ["x"]}, {"text": None, "n": "two", 3: {1}}, {"text": "b"}]
+    rows = [
+        {"text": "a", "n": 1, "tags": ["x"]},
+        {"text": None, "n": "two", 3: {1}},
+        {"text": "b", "n": pd.NA},
+    ]
     assert documents(iter(rows)) == [
         {"text": "a", "doc": "1", "n": "1", "tags": '["x"]'},
         {"text": "", "doc": "2", "n": "two", "3": "{1}"},
@@ -128,6 +134,8 @@ def test_a_hugging_face_dataset(documents):
         ([5, 0], ["5", "0"]),
         (pd.Index(["x", "y"], name="key"), ["x", "y"]),
         (pd.to_datetime(["2020-01-01", "2020-01-02"]), ["2020-01-01", "2020-01-02"]),
+        (pd.period_range("2020", periods=2, freq="M"), ["2020-01", "2020-02"]),
+        (pd.CategoricalIndex(pd.cut([1, 3], [0, 2, 4])), ["(0, 2]", "(2, 4]"]),
         (pd.MultiIndex.from_tuples([("x", 1), ("x", 2)]), ["x/1", "x/2"]),
     ],
 )
@@ -140,7 +148,7 @@ def test_a_pandas_index_gives_the_ids(documents, index, ids):
 
 @pytest.mark.parametrize(
     "source",
-    [None, 3, object(), len, [3], [object()], [{"text": "a"}, "b"], [{}], [{"text": {}}, 1]],
+    [None, 3, object(), len, [3], [np.array("a")], [{"text": "a"}, "b"], [{}], [{"text": {}}, 1]],
     ids=range(9),
 )
 def test_no_source_ends_in_a_bare_error(source):

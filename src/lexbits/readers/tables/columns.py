@@ -122,6 +122,8 @@ def labels(column: pl.Series) -> pl.Series:
 def strings(column: pl.Series) -> pl.Series:
     """Values of any type in their canonical spelling."""
     dtype = column.dtype
+    if isinstance(dtype, pl.BaseExtension):
+        return strings(column.ext.storage())
     if dtype.is_float():
         whole = (column == column.floor()) & (column.abs() < _EXACT_FLOATS)
         integers = column.cast(pl.Int64, strict=False).cast(pl.String)

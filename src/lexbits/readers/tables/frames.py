@@ -105,6 +105,9 @@ def _counts_rows(index: Any) -> bool:
 
 
 def _pandas_column(column: Any) -> pl.Series:
+    # Polars would give the numbers that stand for periods, and for the bins of `pandas.cut`.
+    if str(getattr(column.dtype, "categories", column).dtype).startswith(("period", "interval")):
+        column = column.astype(str).where(column.notna(), None)
     try:
         return pl.Series(column)
     except (ValueError, TypeError, ImportError, OverflowError, pl.exceptions.PolarsError):
@@ -115,6 +118,8 @@ def _pandas_column(column: Any) -> pl.Series:
 
 def _column(values: list[Any]) -> pl.Series:
     """Python's values, which may be of any types."""
+    if pandas := sys.modules.get("pandas"):
+        values = [None if value is pandas.NA or value is pandas.NaT else value for value in values]
     kinds = {type(value) for value in values if value is not None}
     if kinds and all(issubclass(kind, list | tuple | np.ndarray) for kind in kinds):
         lists = [value if value is None else list(value) for value in values]
@@ -189,7 +194,8 @@ def item_chunks(items: Iterable[Any]) -> Iterator[pl.DataFrame]:
 
 def _token_list(item: Any, number: int) -> list[str]:
     what = f"is of type {type(item).__name__}"
-    if isinstance(item, Iterable) and not isinstance(item, bytes | Mapping | set):
+    is_scalar = getattr(item, "ndim", 1) == 0
+    if isinstance(item, Iterable) and not (is_scalar or isinstance(item, bytes | Mapping | set)):
         tokens = list(item)
         strangers = [kind for kind in set(map(type, tokens)) if not issubclass(kind, str)]
         if not strangers:

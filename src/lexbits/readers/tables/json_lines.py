@@ -1,6 +1,7 @@
 """JSON Lines: an object a line."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -24,9 +25,15 @@ def read_json_lines(stream: Stream) -> Iterator[pl.DataFrame]:
 def parse_lines(stream: Stream, chunk: bytes, first: int) -> pl.DataFrame:
     """The rows of some lines, given the number of the first."""
     try:
-        return _parsed(chunk, pl.scan_ndjson(chunk, infer_schema_length=None).collect_schema())
+        found = pl.scan_ndjson(chunk, infer_schema_length=None).collect_schema()
+        frame = _parsed(chunk, found)
     except (pl.exceptions.PolarsError, OSError):
         return _line_by_line(stream, chunk, first)
+    # A key with an object on some lines and a string on others passes for one of strings.
+    spelt = (key for key, dtype in found.items() if dtype == pl.String)
+    keys = [re.escape(key) for key in spelt if frame[key].str.starts_with('{"').any()]
+    is_mixed = keys and re.search(rf'"(?:{"|".join(keys)})"\s*:\s*\{{'.encode(), chunk)
+    return _line_by_line(stream, chunk, first) if is_mixed else frame
 
 
 def _parsed(chunk: bytes, found: Mapping[str, pl.DataType]) -> pl.DataFrame:
