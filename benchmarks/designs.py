@@ -137,9 +137,9 @@ def _tied(random: Random, count: int) -> Numbers:
 
 
 def _shrinking(random: Random) -> Study:
-    """Brown's texts, cut the shorter the later they are."""
+    """Passages from inside Brown's texts, the shorter the later they are."""
     table = real("brown")[1].select("text").with_columns(g=random.random(500))
-    words = pl.col("text").str.split(" ").list.head((1000 * 0.03 ** pl.col("g")).cast(int))
+    words = pl.col("text").str.split(" ").list.slice(500, (1000 * 0.03 ** pl.col("g")).cast(int))
     return table.with_columns(words.list.join(" ")), {}
 
 
@@ -152,6 +152,7 @@ def cases() -> Iterator[Case]:
         "12 authors": {"count": 12},
         "24 authors of unequal output": {"count": 24, "spread": 1},
         "150 authors of very unequal output": {"count": 150, "spread": 1.5},
+        "40 authors of very unequal output": {"count": 40, "spread": 1.5},
         "60 authors, 10/90": {"count": 60, "spread": 0.5, "shares": (0.1, 0.9)},
         "60 authors, five groups": {"count": 60, "spread": 0.5, "shares": (0.2,) * 5},
         "60 authors, one side's write ten times as much": {"count": 60, "longer": 10},

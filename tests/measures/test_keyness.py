@@ -87,6 +87,6 @@ def test_p_is_the_tail_of_the_stated_model(share, boost):
     postings = np.array([0, len(holders)]), holders.astype(np.uint32), counts[holders]
     one = np.zeros(1, np.int64)
     lengths = Lengths.of(sizes, np.zeros(200, np.int32), Held)
-    test = saddlepoint.Test(lengths, Draws.of_groups(one, one, np.array([pi]), 1, Held))
+    test = saddlepoint.Test(lengths, Draws.of_groups(one, one, *np.full((2, 1), pi), Held))
     (p,), _ = test.tails(postings, one, one, [counts[inside].sum()])
     assert p == approx(tail, rel=0.2, abs=0)

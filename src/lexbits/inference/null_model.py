@@ -25,6 +25,12 @@ _SERIES_BELOW: Final = 0.02
 _SERIES_BELOW_FOR_MANY_VALUES: Final = 0.4
 
 
+def very_unequal(sizes: Counts) -> bool:
+    """Whether the standard deviation of the units' lengths is above their mean."""
+    lengths = sizes[sizes > 0]
+    return bool(lengths.std() > lengths.mean())
+
+
 def numbered(keys: NDArray[Any]) -> tuple[NDArray[Any], Counts]:
     """The distinct keys in order, and the place of each key among them."""
     if keys.dtype.kind == "i" and 0 <= keys.min(initial=0) <= keys.max(initial=0) < 4 * len(keys):
@@ -101,30 +107,28 @@ class Draws:
 
     @classmethod
     def of_groups(
-        cls, stratum: Counts, group: Counts, inside: Floats, strata: int, share: Share
+        cls, stratum: Counts, group: Counts, share_of_words: Floats, odds: Floats, share: Share
     ) -> "Draws":
-        """Given each group's share of the words of each stratum that it is in, in order."""
-        owner = np.repeat(np.arange(len(inside)), 2)
-        values = np.stack([-inside, 1 - inside], axis=1).ravel()
-        weights = np.stack([1 - inside, inside], axis=1).ravel()
-        firsts = offsets_of(np.bincount(stratum, minlength=strata))
-        return cls._of(firsts, group, inside, (owner, values, weights), share)
+        """Given each group's cells in order, and the probability of falling in each."""
+        owner = np.repeat(np.arange(len(odds)), 2)
+        values = np.stack([-odds, 1 - odds], axis=1).ravel()
+        weights = np.stack([1 - odds, odds], axis=1).ravel()
+        return cls._of(stratum, group, share_of_words, (owner, values, weights), share)
 
     @classmethod
-    def of_values(
-        cls, stratum: Counts, values: Floats, weights: Floats, strata: int, share: Share
-    ) -> "Draws":
-        """Given each stratum's distinct values in order, less their mean, and their weights."""
+    def of_values(cls, stratum: Counts, values: Floats, weights: Floats, share: Share) -> "Draws":
+        """Given each stratum's distinct values in order, and their weights. Sums come centred."""
         filled, owner = numbered(stratum)
-        firsts = offsets_of(np.bincount(filled, minlength=strata))
+        weights = weights / float_sums(owner, weights)[owner]
+        values = values - float_sums(owner, values * weights)[owner]
         zeros = np.zeros(len(filled), np.int64)
-        return cls._of(firsts, zeros, zeros.astype(np.float64), (owner, values, weights), share)
+        return cls._of(filled, zeros, zeros.astype(np.float64), (owner, values, weights), share)
 
     @classmethod
     @np.errstate(divide="ignore", invalid="ignore")
     def _of(
         cls,
-        firsts: Counts,
+        stratum: Counts,
         variables: Counts,
         means: Floats,
         points: tuple[Counts, Floats, Floats],
@@ -143,7 +147,7 @@ class Draws:
         if (high - low).max() >= _EXACT_VALUES:
             owner, values, weights = _binned(owner, values, weights, starts, second)
         return cls(
-            share(firsts),
+            share(offsets_of(np.bincount(stratum))),
             share(variables),
             share(np.stack(summaries, axis=1)),
             share(offsets_of(np.bincount(owner))),

@@ -10,11 +10,15 @@ That model takes the units as interchangeable. Where one side's are longer, a ra
 from all the short ones by nature, which the model would count as evidence. There the least that p
 can be is the larger of two p that owe nothing to the units without the term: `occurrence_tails`,
 and the probability that the units that hold it fall as they did.
+
+Where a few units hold most of the words, a side's share of the words says little of how many units
+fall in it. There a second model can have each unit draw from its stratum's units, and p is the
+larger.
 """
 
 import math
 from dataclasses import dataclass
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,26 +49,36 @@ class Test:
 
     lengths: Lengths
     draws: Draws
+    draws_by_unit: Draws | None = None
 
     def tails(
         self, postings: Postings, terms: Counts, variables: Counts, sums: Floats
     ) -> tuple[Floats, Floats]:
         """The one-sided p and the z of some terms, in order, each with a variable and its Σ x·z."""
-        tails, z = self._run(postings, terms, variables, sums, -1.0)
+        tails, z = self._run(self.draws, postings, terms, variables, sums, -1.0)
+        if self.draws_by_unit is not None:
+            others = self._run(self.draws_by_unit, postings, terms, variables, sums, -1.0)
+            tails = np.maximum(tails, others[0])
         return tails, z
 
     def occurrence_tails(
         self, postings: Postings, terms: Counts, variables: Counts, sums: Floats, step: float
     ) -> Floats:
         """The one-sided p if each occurrence drew its own value, for sums that move by a step."""
-        return np.asarray(self._run(postings, terms, variables, sums, float(step))[0])
+        return np.asarray(self._run(self.draws, postings, terms, variables, sums, float(step))[0])
 
     def _run(
-        self, postings: Postings, terms: Counts, variables: Counts, sums: Floats, step: float
+        self,
+        draws: Draws,
+        postings: Postings,
+        terms: Counts,
+        variables: Counts,
+        sums: Floats,
+        step: float,
     ) -> Floats:
-        model = (each.load() for part in (self.lengths, self.draws) for each in vars(part).values())
+        model: list[Any] = [each.load() for each in (vars(self.lengths) | vars(draws)).values()]
         asked = np.array(terms, np.int64), np.array(variables, np.int64), np.array(sums, np.float64)
-        return _tails(*postings, *asked, step, *model)  # type: ignore[call-arg]
+        return _tails(*postings, *asked, step, *model)
 
 
 def binomial_tails(inside: Counts, rest: Counts, share: Floats | float) -> Floats:
@@ -247,6 +261,8 @@ def _add_up(
 @inline
 def _find(variables: Counts, firsts: Counts, stratum: int, variable: int) -> int:
     """A variable's distribution in a stratum, or −1."""
+    if stratum + 1 >= len(firsts):
+        return -1
     low, high = firsts[stratum], firsts[stratum + 1]
     while low < high:
         middle = (low + high) // 2

@@ -6,7 +6,15 @@ import numpy as np
 
 from lexbits._ranges import float_sums, offsets_of
 from lexbits.inference.crossing import Crossing, LabelSets
-from lexbits.inference.null_model import Counts, Draws, Lengths, Numbers, Share, numbered
+from lexbits.inference.null_model import (
+    Counts,
+    Draws,
+    Lengths,
+    Numbers,
+    Share,
+    numbered,
+    very_unequal,
+)
 from lexbits.inference.saddlepoint import Postings, Test, binomial_tails
 from lexbits.information._stable import Floats
 from lexbits.runtime.store import Stored
@@ -39,8 +47,10 @@ class TrendTest:
         return int(strata - varied), int(strata)
 
     @classmethod
-    def of(cls, sizes: Counts, stratum_of: Numbers, values: Floats, share: Share) -> "TrendTest":
-        """The test for units of these sizes, strata and values."""
+    def of(
+        cls, sizes: Counts, stratum_of: Numbers, values: Floats, clustered: bool, share: Share
+    ) -> "TrendTest":
+        """The test for some units, which if ``clustered`` hold several texts."""
         filled = sizes > 0
         distinct, ranks = np.unique(values[filled], return_inverse=True)
         keys, cell_of = numbered(stratum_of[filled].astype(np.int64) * len(distinct) + ranks)
@@ -61,9 +71,11 @@ class TrendTest:
             tails = np.zeros(len(sizes))
             tails[filled] = np.log(np.where(steps > 0, 1 - below, below + weights))[cell_of]
             log_tails = share(tails)
-        draws = Draws.of_values(stratum, steps, weights, sides.strata, share)
+        draws = [Draws.of_values(stratum, steps, weights, share)]
+        if very_unequal(sizes) and (clustered or sides.strata > 1 or len(distinct) > 2):
+            draws.append(Draws.of_values(stratum, steps, float_sums(cell_of, cell_of >= 0), share))
         return cls(
-            Test(Lengths.of(sizes, stratum_of, share), draws),
+            Test(Lengths.of(sizes, stratum_of, share), *draws),
             share(centred),
             log_tails,
             float((words * steps**2).sum() * span),

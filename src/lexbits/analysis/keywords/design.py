@@ -102,7 +102,9 @@ class Design:
         if strata is not None and len(strata) == 1:
             note(f"--strata has no effect: every {self.strata} is {strata.labels[0]!r}.")
             strata = None
-        units = Units(self, found.get("unit"), None if strata is None else strata.of_document)
+        unit = found.get("unit")
+        clustered = unit is not None and len(unit) < _texts(view.contents)
+        units = Units(self, unit, None if strata is None else strata.of_document, clustered)
         if strata is not None and (example := units.spanning(strata.of_document)) is not None:
             raise OptionError(
                 f"The {self.unit} {example!r} has documents in more than one {self.strata}, and a "
@@ -119,6 +121,8 @@ class Units:
     design: Design = Design()
     units: Groups | None = None
     strata: Numbers | None = None
+    clustered: bool = False
+    """Whether units are more than texts whose parts have been put together again."""
 
     def sizes(self, of_document: Counts) -> Counts:
         """Each unit's sum."""
@@ -179,10 +183,7 @@ class Units:
         self, contents: Contents, values: NDArray[Any], used: Collection[str | None], how: str
     ) -> None:
         """Say if the units seem to come in clusters that share their values."""
-        if self.units is None and any(
-            shard.parts is not None and (shard.parts.load()[:, 1] > 1).any()
-            for shard in contents.shards
-        ):
+        if self.units is None and _texts(contents) < contents.documents:
             note(
                 "--split has cut texts into parts, which the test takes as independent. For "
                 "findings that hold beyond these texts, --unit doc may be needed."
@@ -228,6 +229,18 @@ class Units:
 
 
 BY_DOCUMENTS = Units()
+
+
+def _texts(contents: Contents) -> int:
+    """How many documents there were before any split."""
+    return sum(
+        shard.documents
+        if shard.parts is None
+        else int(
+            (shard.parts.load()[slice(None) if shard.kept is None else shard.kept, 1] == 1).sum()
+        )
+        for shard in contents.shards
+    )
 
 
 def _numbers(contents: Contents, option: str, name: str, sources: Numbers | None) -> Groups:

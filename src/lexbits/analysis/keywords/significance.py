@@ -10,7 +10,7 @@ from lexbits.counting.group_counts import by_unit
 from lexbits.counting.slots import Counts
 from lexbits.counting.terms import Postings
 from lexbits.inference.crossing import Crossing, Mask
-from lexbits.inference.null_model import Draws, Lengths
+from lexbits.inference.null_model import Draws, Lengths, very_unequal
 from lexbits.inference.saddlepoint import Test, binomial_tails
 from lexbits.information._stable import Floats
 from lexbits.runtime.runner import Runner
@@ -39,9 +39,12 @@ class GroupTest:
     ) -> "GroupTest":
         """The test for units of these sizes."""
         lengths = Lengths.of(sizes, units.stratum_of(len(sizes)), runner.share)
+        odds = [crossing.share]
+        if very_unequal(sizes) and (units.clustered or crossing.strata > 1):
+            odds.append(crossing.units / crossing.stratum_units[crossing.stratum])
         cells = crossing.stratum, crossing.group, crossing.share
         return cls(
-            Test(lengths, Draws.of_groups(*cells, crossing.strata, runner.share)),
+            Test(lengths, *(Draws.of_groups(*cells, each, runner.share) for each in odds)),
             None if units.units is None else runner.share(units.units.of_document),
             crossing.testable(picks),
             crossing.uneven,

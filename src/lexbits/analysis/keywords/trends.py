@@ -100,7 +100,7 @@ def trends(
     if units.strata is not None:
         idle, filled = TrendTest.idle(lengths, stratum_of, values)
         units.tell_idle(idle, filled, f"one {over} only")
-    test = TrendTest.of(lengths, stratum_of, values, runner.share)
+    test = TrendTest.of(lengths, stratum_of, values, units.clustered, runner.share)
     if not test.testable:
         note(f"p and q are empty: {units.too_few('the early or the late words')}")
     check_max_q(max_q, test.testable)
