@@ -20,7 +20,6 @@ Each further attribute that a token has follows as ``␟name=value``.
 """
 
 _BYTES_WORTH_A_PROCESS = 1 << 20
-_USUAL_TYPES = 1 << 17
 # A line break between two characters of U+3000–U+9FFF (but the space) or U+FF00–U+FFBF.
 _WIDE = rb"(?:[\xe3-\xe9]..|\xef[\xbc-\xbe].)"
 _WRAP = re.compile(rb"\n(?=%s)(?<=%s\n)(?!\xe3\x80\x80)(?<!\xe3\x80\x80\n)" % (_WIDE, _WIDE))
@@ -53,20 +52,25 @@ def encode_text(text: bytes, documents: int, language: str | None, processes: in
     """
     data = padded(text)
     chunks = cut(data, len(text), documents, language is not None)
-    distinct = Interner(min(len(chunks.gaps), _USUAL_TYPES))
+    distinct = Interner(_likely_types(len(chunks.gaps)))
     numbers = distinct.add(data, chunks.bounds)
     if language is None:
         return Encoded(numbers, chunks.gaps, chunks.starts, distinct.text())
 
     # Most chunks repeat, and each is split only once.
     bounds, lengths = scan(distinct, language)
-    types = Interner(min(len(bounds), _USUAL_TYPES // 2))
+    types = Interner(len(distinct) * 2 // 3)
     tokens, firsts = types.add(distinct.pool, bounds), offsets_of(lengths)[:-1]
     if len(hard := np.flatnonzero(lengths == 0)):
         more, edges = _split_hard_chunks(distinct, hard, types, language, processes)
         firsts[hard], lengths[hard] = edges[:-1] + len(tokens), np.diff(edges)
         tokens = np.append(tokens, more)
     return Encoded(*spread(chunks, numbers, firsts, lengths, tokens), types.text())
+
+
+def _likely_types(tokens: int) -> int:
+    """By Heaps's law. Too large a table costs as much as one that must grow."""
+    return min(tokens, int(14 * tokens**0.65))
 
 
 def encode_tokens(frame: pl.DataFrame, lengths: NDArray[np.int64]) -> Encoded:

@@ -128,7 +128,7 @@ class Interner:
 
 
 def _extended(array: NDArray[Any], length: int) -> NDArray[Any]:
-    """An array with zeros after it. A large one is mapped, since the heap would not give it back."""
+    """An array with zeros after it. A large one is mapped: the heap would not give it back."""
     size = length * array.itemsize
     if size < _MAPPED_BYTES:
         longer = np.zeros(length, array.dtype)

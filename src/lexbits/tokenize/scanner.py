@@ -14,6 +14,7 @@ from lexbits.tokenize.languages import language
 # Classes of characters. The order matters: the kernel tests ranges.
 _LOWER, _UPPER, _DIGIT, _UNDERSCORE, _MARK = range(5)
 _IN_LETTERS, _IN_EITHER, _IN_NUMBERS, _HYPHEN, _OTHER, _HARD, _END = range(5, 12)
+_ANYWHERE, _AT_START, _ALONE = range(1, 4)  # The last: at the start, if no word goes on from them.
 
 # Scripts whose letters and marks follow Unicode's default word rules with no exception.
 _ALPHABETS = (
@@ -29,9 +30,26 @@ _LONGEST_ABBREVIATION = 8
 
 
 def scan(chunks: Interner, code: str) -> tuple[Ids, Ids]:
-    """The bounds of the tokens in the pool of some chunks, and how many each has: 0 if it is hard."""
+    """The bounds of the tokens in some chunks' pool, and how many each has: 0 if it is hard."""
     bounds, lengths = np.empty((len(chunks.pool), 2), np.uint32), np.empty(len(chunks), np.uint32)
-    return bounds[: _scan(chunks.pool, chunks.offsets, bounds, lengths, *_tables(code))], lengths
+    count = _scan(chunks.pool, chunks.offsets, bounds, lengths, _pairs(), *_tables(code))
+    return bounds[:count], lengths
+
+
+@cache
+def _pairs() -> Bytes:
+    """For each two bytes, where they may open an emoticon or belong to a URL."""
+    pairs = np.zeros((256, 256), np.uint8)
+    for firsts, seconds, where in (
+        (b":;=", b"3DdOoPp", _ALONE),
+        (b":;=", b"'[]|()-/", _AT_START),
+        (b"<", b"3", _AT_START),
+        (b"^", b"^_", _AT_START),
+        (b"-", b"_", _AT_START),
+        (b":;", b"()-/", _ANYWHERE),
+    ):
+        pairs[np.ix_(list(firsts), list(seconds))] = where
+    return pairs
 
 
 @cache
@@ -130,31 +148,13 @@ def _keeps_stop(
     return 0
 
 
-@inline
-def _is_special(data: Bytes, at: int, first: bool, classes: Bytes) -> bool:
-    """Whether the punctuation at a byte may belong to a URL or an emoticon."""
-    this, then = data[at], data[at + 1]
-    if this == 58 or this == 59 or (first and this == 61):  # : ; =
-        if then == 40 or then == 41 or then == 45 or then == 47:  # ( ) - /
-            return True
-        # ' [ ] | 3, or D P O in either case; those only matter if no word goes on from them.
-        mouth = then == 39 or then == 91 or then == 93 or then == 124
-        letter = then == 51 or then | 32 == 100 or then | 32 == 111 or then | 32 == 112
-        return first and (mouth or (letter and classes[data[at + 2]] > _DIGIT))
-    # <3  ^^  ^_^  -_-
-    return first and (
-        (this == 60 and then == 51)
-        or (this == 94 and (then == 95 or (then == 94 and data[at + 2] != 94)))
-        or (this == 45 and then == 95)
-    )
-
-
 @kernel
 def _scan(
     data: Bytes,
     offsets: NDArray[np.int64],
     bounds: Ids,
     lengths: Ids,
+    pairs: Bytes,
     classes: Bytes,
     alphabet: Bytes,
     abbreviations: NDArray[np.int64],
@@ -189,7 +189,7 @@ def _scan(
                             break
                         segment, may_be_initial = at + width, False
                     elif kind <= _UPPER and beyond <= _UPPER and following <= _IN_EITHER:
-                        is_stop = point == 46 or point == 58  # noqa: PLR1714
+                        is_stop = point == 46 or point == 58
                         if is_stop and beyond == _UPPER and at > segment + 1 and data[at - 2] != 46:
                             easy = False  # clean.The
                             break
@@ -213,7 +213,13 @@ def _scan(
                 following = classes[_decode(data, at)[0]]
                 easy = following <= _UPPER or following > _MARK
             else:
-                easy = _MARK < kind < _HARD and not _is_special(data, at, tokens == first, classes)
+                pair = pairs[data[at], data[at + 1]]
+                at_start = pair == _AT_START or (pair == _ALONE and classes[data[at + 2]] > _DIGIT)
+                easy = (
+                    _MARK < kind < _HARD
+                    and pair != _ANYWHERE
+                    and not (at_start and tokens == first)
+                )
                 at += width
             bounds[tokens, 0], bounds[tokens, 1] = start, at
             tokens += 1
