@@ -1,5 +1,7 @@
 """Counting an attribute other than the word."""
 
+from collections import Counter
+
 import pytest
 
 import lexbits as lb
@@ -40,6 +42,14 @@ def test_tags_are_counted_as_written_and_found(tmp_path, layers, expected):
         assert counts(lb.frequencies(corpus, layer=layer)) == expected
         for tag, count in expected.items():
             assert lb.concordance(corpus, tag, layer=layer).height == count
+
+
+def test_words_are_numbered_in_order_however_many_are_taken_at_once(monkeypatch):
+    monkeypatch.setattr("lexbits.corpus.vocabulary._TYPES_AT_ONCE", 3)
+    text = "zèbre Internal internally INTERNAL b a é internals B internalé c d internal a"
+    assert counts(lb.frequencies([text])) == Counter(text.lower().split())
+    once = sorted({*text.lower().split()})
+    assert lb.frequencies([" ".join(reversed(once))])["term"].to_list() == once
 
 
 def test_sequences_of_tags(tmp_path):

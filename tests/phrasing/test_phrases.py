@@ -77,6 +77,16 @@ def test_learning_and_joining_equal_a_plain_way(tmp_path, texts, threshold, mach
     assert words == ["_".join(unit) for run in all_runs for unit in run]
 
 
+@pytest.mark.parametrize("rows", [7, 10_000])
+def test_a_long_run_of_words_is_joined_alike_in_any_steps(monkeypatch, rows):
+    monkeypatch.setattr("lexbits.phrasing.joining._REACH", 16)
+    plain.use_machine(monkeypatch, (10_000, rows, 1, False))
+    model = lb.PhraseModel.learn(["tea " * 203], threshold=-1, passes=2)
+    assert model.table.filter(pl.col("part1") == pl.col("part2"))["count"].to_list() == [202, 100]
+    joined = next(model.apply(["tea " * 203])).split()
+    assert joined == ["tea_tea_tea_tea"] * 50 + ["tea_tea", "tea"]
+
+
 def test_only_the_phrases_change():
     model = lb.PhraseModel.learn(["The Bank of England is in New York"] * 5 + FILLER)
     texts = ["Go to New\nYork (the BANK of england!)\n\nnew, york; New. York", "", "?", None]

@@ -102,9 +102,19 @@ def test_real_text(data, name, encoding, code):
     assert by_kernel([text], code) == [by_rules(text, code)]
 
 
+def test_a_long_chunk_is_split_in_windows_as_if_whole(monkeypatch):
+    text = "我爱北京天安门long-term猫が好きU.S.的#tea" * 200
+    whole = by_rules(text, "en")
+    monkeypatch.setattr(rules, "_AT_ONCE", 300)
+    monkeypatch.setattr(rules, "_CONTEXT", 100)
+    assert len(list(rules._parts(text))) > 10
+    assert by_kernel([text], "en") == [whole]
+
+
 @given(st.lists(st.text("abé", min_size=1, max_size=30), max_size=60))
 def test_the_interner_numbers_strings_by_first_use_as_it_grows(strings):
     interner, distinct = Interner(1), list(dict.fromkeys(strings))
     ids = interner.add_terminated("".join(text + "\0" for text in strings).encode())
     assert ids.tolist() == [distinct.index(text) for text in strings]
     assert interner.strings().to_list() == distinct
+    assert interner.add_strings(interner.strings()).tolist() == list(range(len(distinct)))
