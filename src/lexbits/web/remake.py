@@ -12,7 +12,7 @@ _REPEATED = ("remove", "where", "show", "measure", "terms")
 
 def command_line(name: str, arguments: Sequence[Any], options: Mapping[str, Any]) -> str | None:
     """The command, or None if only Python can say the arguments."""
-    options, words = _shaping(options), []
+    options, words = _shaping(options), list[str]()
     for argument in arguments:
         paths = isinstance(argument, list) and all(isinstance(a, PathLike) for a in argument)
         if not (paths or isinstance(argument, str | PathLike)):

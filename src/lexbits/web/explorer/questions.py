@@ -148,7 +148,7 @@ class Questions:
         self, question: Question, page: Page, turns: Turns | None = None
     ) -> Iterator[Result]:
         """The engine's result. Its notes become those of the call around it."""
-        options = question.options | {"offset": page.offset, "top": page.top}
+        options: dict[str, Any] = question.options | {"offset": page.offset, "top": page.top}
         lookup = question.command in _LOOKUPS or "terms" in options or "counts" in options
         with (turns or (self._lookups if lookup else self._scans)).taken():
             opened: Callable[[Entry], Any] = self._library.source

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from lexbits._calls import Call, CancelledError, calling, check_cancelled
 from lexbits._errors import LexbitsError
@@ -71,7 +71,8 @@ async def while_wanted(
 
     working, leaving = asyncio.wrap_future(threads.submit(run)), asyncio.ensure_future(left)
     try:
-        await asyncio.wait([working, leaving], timeout=seconds, return_when="FIRST_COMPLETED")
+        both: list[asyncio.Future[Any]] = [working, leaving]
+        await asyncio.wait(both, timeout=seconds, return_when="FIRST_COMPLETED")
         if working.done():
             return working.result()
         if leaving.done():

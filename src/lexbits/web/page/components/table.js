@@ -10,13 +10,20 @@ import { LEVEL, spell, verdictOf } from "./numbers.js";
 const SMALL_FIRST = ["p", "q", "turn"];
 const COUNTS = ["count", "count_rest", "documents", "tokens", "types", "words", "fillers"];
 
-/** @param {Row} row @param {string} column */
-function cellText(row, column) {
-  const value = row[column];
-  if (value === null) return column === "q" || column === "p" ? "untested" : "–";
-  if (column === "turn") return String(value);
-  if (column === "share") return `${(100 * value).toFixed(1)}%`;
-  return Number.isInteger(value) && !COUNTS.includes(column) ? `${spell(value)}.00` : spell(value);
+/** A column of fractions gets one number of decimals, so that its sizes show. @param {Row[]} rows @param {string} column */
+function spellerOf(rows, column) {
+  const largest = Math.max(0, ...rows.map((row) => Math.abs(row[column] ?? 0)));
+  const decimals = largest > 0 && largest < 1 && Math.min(2 - Math.floor(Math.log10(largest)), 9);
+  return (/** @type {any} */ value) => {
+    const isChance = column === "q" || column === "p";
+    if (value === null) return isChance ? "untested" : "–";
+    if (typeof value !== "number" || COUNTS.includes(column)) return spell(value);
+    if (column === "turn") return String(value);
+    if (column === "share") return `${(100 * value).toFixed(1)}%`;
+    if (isChance) return value < 0.001 ? "< 0.001" : value.toFixed(3);
+    if (decimals && column !== "expected") return value.toFixed(decimals).replace("-", "−");
+    return Number.isInteger(value) ? `${spell(value)}.00` : spell(value);
+  };
 }
 
 /**
@@ -37,11 +44,12 @@ export function table(name, rows, columns, { open, order, sort }) {
     const attributes = { scope: "col", class: numeric.has(column) && "number", title: meaningOf(column) };
     return element("th", { ...attributes, "aria-sort": state }, heading);
   });
+  const spellers = columns.map((column) => spellerOf(rows, column));
   const body = element("tbody", {}, rows.map((row) => element(
     "tr",
     { class: verdictOf(row), onclick: open && unlessSelecting(() => open(row)) },
-    columns.map((column) => {
-      const text = cellText(row, column);
+    columns.map((column, at) => {
+      const text = spellers[at](row[column]);
       return numeric.has(column)
         ? element("td", { class: "number" }, text)
         : element("td", { title: text.length > 24 && text }, isolated(text));

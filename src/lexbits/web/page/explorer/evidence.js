@@ -116,7 +116,7 @@ export function explanation(scene, row) {
       "li",
       {},
       element("code", {}, step.quantity),
-      element("span", { class: "number" }, `${spell(step.value)} ${step.unit ?? ""}`),
+      element("span", { class: "number" }, `${spell(step.value)} ${step.unit === "none" ? "" : step.unit}`),
       element("span", {}, step.meaning.replace(/word ([12])/gi, (/** @type {string} */ _, /** @type {string} */ n) => parts[+n - 1])),
     ))),
   })), { once: true });

@@ -19,7 +19,7 @@ export function documentsView(scene) {
   const [by, groups] = [param("by"), groupsField(corpus, ["", "None"])];
   const show = by ? [] : usualLabels(corpus);
   const open = (/** @type {Row} */ row) => showDocument(corpus.id, { doc: row.doc }, scoped(corpus, {}).where);
-  const columns = by ? ["doc", "group", "best", "margin", "evidence", "tokens"] : ["doc", ...show, "tokens", "types", "mattr", "mtld", "surprisal"];
+  const columns = by ? ["doc", "group", "best", "margin", "evidence"] : ["doc", ...show, "tokens", "types", "mattr", "mtld", "surprisal"];
   return [
     groups && form([groups, by && designFields(corpus, false)]),
     asking(scene, "documents", { ...given("by", "unit"), show }, {
