@@ -2,10 +2,12 @@
 
 import inspect
 import json
+import pydoc
 import typing
 from pathlib import Path
 
 import polars as pl
+import pytest
 
 import lexbits as lb
 import lexbits.sklearn
@@ -61,6 +63,12 @@ def columns():
         "phrases": lb.phrases(corpus),
         "PhraseModel.table": lb.PhraseModel.learn(corpus).table,
         "info": lb.info(corpus),
+        "breakdown": lb.breakdown(corpus, "* tea", slot=1, by="g"),
+        "frames": lb.frames(["the end of it"] * 5),
+        "sketch": lb.sketch(Path(__file__).parent / "corpus/index/format-2/annotated", "dog"),
+        "trends": lb.trends(corpus, over="doc"),
+        "documents": lb.documents(corpus, by="g"),
+        "frequencies with limits": lb.frequencies(corpus, stem="en", intervals=True, forms=True),
     }
     for name, frame in frames.items():
         yield f"columns of {name}", [f"{column}: {kind}" for column, kind in frame.schema.items()]
@@ -80,15 +88,27 @@ def test_the_interface_is_the_pinned_one():
     assert interface() == pinned("public.json"), "Run `make pin`."
 
 
-def test_the_interface_of_1_0_still_stands():
+@pytest.mark.parametrize("release", ["1.0", "1.1"])
+def test_the_interface_of_a_release_still_stands(release):
     now = interface()
-    for name, members in pinned("public-1.0.json").items():
+    for name, members in pinned(f"public-{release}.json").items():
         assert set(members) <= set(now[name]), name
         in_order = [m for m in members if name.startswith("columns") or "=" not in m]
         if name.startswith("columns"):
             assert now[name][: len(in_order)] == in_order
         elif name.startswith("lexbits."):
             assert [m for m in now[name] if m in in_order] == in_order
+
+
+def test_help_lists_the_shared_options():
+    for function in (getattr(lb, name) for name in lb.__all__):
+        rest = inspect.isfunction(function) and inspect.signature(function).parameters.get(
+            "options"
+        )
+        for name in typing.get_args(rest.annotation)[0].__annotations__ if rest else ():
+            assert f"\n    {name}: " in function.__doc__, function
+    assert "memory: A budget such as 2GB" in pydoc.render_doc(lb.collocations)
+    assert "stopwords: " in pydoc.render_doc(lb.PhraseModel.learn)
 
 
 if __name__ == "__main__":

@@ -18,9 +18,9 @@ from lexbits._options import (
     WritingOptions,
     flag,
 )
-from lexbits.cli.command import Parameter
+from lexbits._parameters import HEADING, IN_PYTHON, SHARED, Parameter
 from lexbits.cli.commands import COMMANDS
-from lexbits.cli.options import SHARED, shared_options
+from lexbits.cli.options import shared_options
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -82,7 +82,7 @@ def _entry(name: str, member: Any, level: str) -> Iterator[str]:
     yield f"{level} {name}\n"
     if is_call:
         yield f"`{name.rpartition('.')[2]}{_signature(member)}`\n"
-    text = (inspect.getdoc(member) or "").replace("``", "`")
+    text = (inspect.getdoc(member) or "").partition(HEADING)[0].strip().replace("``", "`")
     text = re.sub(r"\n {8}", " ", text)
     text = re.sub(r"^Returns:\n +", "Returns: ", text, flags=re.MULTILINE).replace("Args:\n", "")
     text = re.sub(r"^    (\w+): ", r"- `\1`: ", text, flags=re.MULTILINE).replace("\n    ", "\n")
@@ -106,13 +106,6 @@ _GROUPS = {
     "filtering": FilteringOptions,
     "writing": WritingOptions,
 }
-_IN_PYTHON = {
-    "scheduler": "also a Dask client",
-    "metadata": "also a data frame",
-    "tokenizer": "also a function",
-    "stopwords": "also a list of words",
-    "sink": "[takes the rows in batches](large-corpora.md#a-memory-budget)",
-}
 
 
 def _options() -> Iterator[str]:
@@ -122,9 +115,10 @@ def _options() -> Iterator[str]:
     earlier: set[str] = set()
     for title, group in _GROUPS.items():
         own = [name for name in group.__annotations__ if name not in earlier]
-        spelt = (f"`{n}` ({_IN_PYTHON[n]})" if n in _IN_PYTHON else f"`{n}`" for n in own)
-        yield f"| {title} | {', '.join(spelt)} |"
+        yield f"| {title} | {', '.join(f'`{name}`' for name in own)} |"
         earlier.update(own)
+    yield "\nSome take more than the command line can give:\n"
+    yield from (f"- `{name}`: {text}" for name, text in IN_PYTHON.items())
     yield ""
 
 

@@ -15,8 +15,8 @@ from numba.core.caching import FunctionCache
 import lexbits as lb
 from lexbits._errors import is_closed_pipe
 from lexbits._kernels import kernel
+from lexbits._parameters import SHARED
 from lexbits.cli.commands import COMMANDS
-from lexbits.cli.options import SHARED
 from lexbits.output.files import write
 
 

@@ -12,6 +12,7 @@ import polars as pl
 from lexbits._calls import Call, calling
 from lexbits._notes import silence
 from lexbits._options import whole_number
+from lexbits._parameters import with_shared_options
 
 P = ParamSpec("P")
 
@@ -90,7 +91,7 @@ def analysis(function: Callable[P, Result]) -> Callable[P, pl.DataFrame]:
 
     signature = inspect.signature(function).replace(return_annotation=pl.DataFrame)
     vars(public)["__signature__"] = signature
-    return public
+    return with_shared_options(public)
 
 
 @contextmanager

@@ -16,9 +16,10 @@ import lexbits
 from lexbits._errors import LexbitsError, is_closed_pipe
 from lexbits._notes import logger
 from lexbits._options import flag
-from lexbits.cli.command import Command, Parameter
+from lexbits._parameters import SECTIONS, Parameter
+from lexbits.cli.command import Command
 from lexbits.cli.commands import COMMANDS, TASKS
-from lexbits.cli.options import SECTIONS, shared_options
+from lexbits.cli.options import shared_options
 
 _MISTAKE = 2
 

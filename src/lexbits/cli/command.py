@@ -4,28 +4,10 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from lexbits._parameters import Parameter
+
 if TYPE_CHECKING:
     import polars as pl
-
-
-@dataclass(frozen=True)
-class Parameter:
-    """An argument or option, under the name of the library's parameter.
-
-    An option that is not given is not passed on, so the library's default holds. ``default``
-    only shows it in the help.
-    """
-
-    name: str
-    help: str | Callable[[], str]
-    type: Any = str
-    """What turns the text into a value; ``list[str]`` repeats, and a tuple takes several."""
-
-    metavar: str | None = None
-    default: object = None
-    optional: bool = False
-    """For an argument, whether it may be left out."""
-    short: str | None = None
 
 
 @dataclass(frozen=True)

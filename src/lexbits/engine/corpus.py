@@ -13,6 +13,7 @@ import polars as pl
 from lexbits._errors import StorageError, listing
 from lexbits._notes import counted, note
 from lexbits._options import RunningOptions, Source, SourceOptions, check_names
+from lexbits._parameters import with_shared_options
 from lexbits.corpus.build.pruning import pruned
 from lexbits.corpus.documents.conditions import Condition
 from lexbits.corpus.documents.selection import selected
@@ -80,6 +81,7 @@ class Corpus:
         parsed += [Condition.equals(name, value, columns) for name, value in values.items()]
         return Corpus(replace(self._engine, contents=selected(self._contents, parsed)))
 
+    @with_shared_options
     def save(self, output: str | PathLike[str], **options: Unpack[RunningOptions]) -> None:
         """Save the corpus as an index, in a new or empty folder or over another index."""
         index(self, output, **options)
@@ -99,6 +101,7 @@ def workers_for(source: Source, options: Mapping[str, Any]) -> tuple[Workers, Ru
     return Workers(running) if own is None or passing else own, running
 
 
+@with_shared_options
 def read(source: Source, **options: Unpack[SourceOptions]) -> Corpus:
     """Read and tokenise a source once, to ask many questions of it.
 
@@ -114,6 +117,7 @@ def read(source: Source, **options: Unpack[SourceOptions]) -> Corpus:
     return Corpus(Engine(contents, workers))
 
 
+@with_shared_options
 def index(
     source: Source,
     output: str | PathLike[str],

@@ -66,6 +66,7 @@ class PhraseModel:
 
     @classmethod
     @calling()
+    @with_shared_options
     def learn(
         cls,
         source: Source,

@@ -138,7 +138,9 @@ class _Compiler:
             return self.any_segmentation(text, alone)
         if self.is_word(text):
             # spaCy leaves DON'T whole, and that must not hide every do + n't.
-            parts = self.tokenizer.split(text) if self.tokenizer.is_spacy and not self.literal else []
+            parts = (
+                self.tokenizer.split(text) if self.tokenizer.is_spacy and not self.literal else []
+            )
             return choice(
                 [self.exactly(text), *[series(map(self.exactly, parts))] * (len(parts) > 1)]
             )

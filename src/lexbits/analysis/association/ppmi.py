@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from lexbits._calls import calling
 from lexbits._limits import WINDOW
 from lexbits._options import FilteringOptions, Source, real_number, whole_number
+from lexbits._parameters import with_shared_options
 from lexbits.analysis.view import View, open_view
 from lexbits.corpus.dispersion import word_dispersion
 from lexbits.counting.ngrams import WindowPairs
@@ -25,6 +26,7 @@ _SHARE_OF_MEMORY = 0.1
 
 
 @calling()
+@with_shared_options
 def ppmi_matrix(
     source: Source,
     *,

@@ -52,7 +52,11 @@ def info(source: Source, **options: Unpack[WritingOptions]) -> Result:
         "icu_version": icu4py.icu_version,
         **saved,
         **({"model": model, "spacy": model.spacy_version} if model else {}),
-        **{name: _JOINS.get(name, " ").join(told) for name, told in contents.account.items() if told},
+        **{
+            name: _JOINS.get(name, " ").join(told)
+            for name, told in contents.account.items()
+            if told
+        },
         **_opening(contents),
     }
     values = [", ".join(v) if isinstance(v, tuple | list) else str(v) for v in facts.values()]

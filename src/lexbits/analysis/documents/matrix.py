@@ -9,6 +9,7 @@ import polars as pl
 from lexbits._calls import calling
 from lexbits._notes import silence
 from lexbits._options import FilteringOptions, Source
+from lexbits._parameters import with_shared_options
 from lexbits._ranges import offsets_of
 from lexbits.analysis.view import open_view
 from lexbits.counting.filters import TermFilter, TermsLeft
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 
 @calling()
+@with_shared_options
 def document_term_matrix(
     source: Source, *, size: int = 1, min_count: int = 1, **options: Unpack[FilteringOptions]
 ) -> "tuple[csr_array, list[str], list[str]]":

@@ -11,15 +11,13 @@ from lexbits.analysis.keywords.groups import each_group, open_groups
 from lexbits.analysis.keywords.reference_list import score_against
 from lexbits.analysis.keywords.sources import names_of, refuse_list
 from lexbits.analysis.keywords.table import Keyness, prepare, score_all, table
-from lexbits.analysis.keywords.terms import Counting, windows_around
+from lexbits.analysis.keywords.terms import Counting
 from lexbits.analysis.result import Result, analysis
 from lexbits.analysis.view import open_view
 from lexbits.corpus.documents.groups import By
 from lexbits.measures.discrimination import Priors
 from lexbits.readers import Reading
 from lexbits.readers.frequency_list import frequency_list
-
-__all__ = ["keywords", "windows_around"]
 
 
 @analysis

@@ -3,7 +3,8 @@
 import math
 
 from lexbits._options import WritingOptions
-from lexbits.cli.command import Command, Parameter, Table
+from lexbits._parameters import Parameter
+from lexbits.cli.command import Command, Table
 from lexbits.cli.options import BY, MARGINALS, SOURCE, SOURCE_HELP, WINDOW, names_of
 
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from lexbits._options import ListingOptions, WritingOptions
-from lexbits.cli.command import Command, Parameter, Table
+from lexbits._parameters import Parameter
+from lexbits.cli.command import Command, Table
 from lexbits.cli.options import BY, CQL, SOURCE, min_count, names_of
 
 _TERMS = r"Follow these words or phrases, zeros included. Commas part them; \, does not."

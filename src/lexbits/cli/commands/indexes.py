@@ -7,7 +7,8 @@ import lexbits
 from lexbits._errors import OptionError
 from lexbits._notes import counted, note, silence
 from lexbits._options import SourceOptions, WritingOptions
-from lexbits.cli.command import Command, Parameter, Table
+from lexbits._parameters import Parameter
+from lexbits.cli.command import Command, Table
 from lexbits.cli.options import SOURCE, names_of
 
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from lexbits._options import ListingOptions, WritingOptions
-from lexbits.cli.command import Command, Parameter, Table
+from lexbits._parameters import Parameter
+from lexbits.cli.command import Command, Table
 from lexbits.cli.options import (
     BY,
     CQL,
@@ -32,13 +33,10 @@ def _measures() -> str:
     return f"More measures, parted by commas; the first sorts. Any of: {', '.join(KEYNESS.names)}."
 
 
-def _best_of_each_group(batches: "Iterator[pl.DataFrame]", rows: int | None) -> "pl.DataFrame":
+def best_of_each_group(batches: "Iterator[pl.DataFrame]", rows: int | None) -> "pl.DataFrame":
     """The groups take turns to add their next best term, and are then shown one after another."""
     import polars as pl
 
-    batches = (
-        batch.filter(~(pl.col("support") < 0) | pl.col("group").is_null()) for batch in batches
-    )
     frame, most = next(batches), _MOST_ROWS if rows is None else rows
     turn = pl.int_range(pl.len()).over("group")
     for batch in batches:
@@ -47,6 +45,14 @@ def _best_of_each_group(batches: "Iterator[pl.DataFrame]", rows: int | None) -> 
         rows = min(max(_ROWS, _ROWS_A_GROUP * frame["group"].drop_nulls().n_unique()), _MOST_ROWS)
     best = frame.with_row_index("_row").sort(pl.col("group").is_null(), turn, "_row").head(rows)
     return best.sort(pl.col("_row").min().over("group"), "_row").drop("_row")
+
+
+def _best_keywords(batches: "Iterator[pl.DataFrame]", rows: int | None) -> "pl.DataFrame":
+    """With --each a group also has the terms that it avoids, and those are not shown."""
+    import polars as pl
+
+    used = ~(pl.col("support") < 0) | pl.col("group").is_null()
+    return best_of_each_group((batch.filter(used) for batch in batches), rows)
 
 
 def _with_plain_turns(batches: "Iterator[pl.DataFrame]", rows: int | None) -> "pl.DataFrame":
@@ -63,7 +69,7 @@ def keyword_table(given: Mapping[str, object]) -> Table:
     """Measures that were asked for take the room of the usual ones."""
     asked = str(given.get("measure", "residual log_ratio count_rest"))
     spare = (name for name in ("count_rest", "residual", "log_ratio", "llr") if name not in asked)
-    return Table(("documents", "support", "p", *spare), None, _doubtful("q"), _best_of_each_group)
+    return Table(("documents", "support", "p", *spare), None, _doubtful("q"), _best_keywords)
 
 
 def _doubtful(column: str) -> "Callable[[pl.DataFrame], list[bool]]":

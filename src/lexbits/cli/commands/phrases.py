@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from lexbits._options import ListingOptions
-from lexbits.cli.command import Command, Parameter, Table
+from lexbits._parameters import Parameter
+from lexbits.cli.command import Command, Table
 from lexbits.cli.options import SOURCE, names_of
 
 COMMANDS = (

@@ -7,7 +7,8 @@ from typing import Any
 import lexbits
 from lexbits._errors import OptionError
 from lexbits._options import FilteringOptions, SourceOptions
-from lexbits.cli.command import Command, Parameter
+from lexbits._parameters import Parameter
+from lexbits.cli.command import Command
 from lexbits.cli.commands.keywords import STRATA, UNIT
 from lexbits.cli.options import BY, SEED, SOURCE, TARGET, min_count, names_of
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from lexbits._options import ListingOptions, WritingOptions
-from lexbits.cli.command import Command, Parameter, Table
-from lexbits.cli.commands.keywords import KEYNESS_OPTIONS, MAX_Q, keyword_table
+from lexbits._parameters import Parameter
+from lexbits.cli.command import Command, Table
+from lexbits.cli.commands.keywords import KEYNESS_OPTIONS, MAX_Q, best_of_each_group, keyword_table
 from lexbits.cli.options import (
     BY,
     CQL,
@@ -40,7 +41,7 @@ def _context(text: str) -> int | str:
 def _grouped_table(given: Mapping[str, Any]) -> Table:
     if "by" not in given:
         return Table(_MARGINALS)
-    return Table(_MARGINALS, None, pick=keyword_table(given).pick)
+    return Table(_MARGINALS, None, pick=best_of_each_group)
 
 
 def _best_of_each_relation(batches: "Iterator[pl.DataFrame]", rows: int | None) -> "pl.DataFrame":

@@ -39,7 +39,11 @@ SECONDS = 120.0
 SECONDS_FOR_A_DOWNLOAD = 600.0
 
 _THREADS = 256  # Most of them only wait for their turn.
-_STATUSES: dict[type, int] = {UnknownCorpusError: 404, uploads.TooLargeError: 413, TimeLimitError: 504}
+_STATUSES: dict[type, int] = {
+    UnknownCorpusError: 404,
+    uploads.TooLargeError: 413,
+    TimeLimitError: 504,
+}
 _DOWNLOADS = ("csv", "tsv", "json", "xlsx", "parquet")
 
 

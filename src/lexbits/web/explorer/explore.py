@@ -19,6 +19,7 @@ from lexbits._options import (
     note_unused,
     whole_number,
 )
+from lexbits._parameters import with_shared_options
 from lexbits.runtime.budget import parse_size
 from lexbits.runtime.workers import Running, Workers
 from lexbits.web.explorer.guard import Access
@@ -29,6 +30,7 @@ _LOOPBACK = "127.0.0.1"
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
+@with_shared_options
 def explore(
     source: Source = None,
     *,

@@ -12,6 +12,7 @@ from lexbits._calls import calling
 from lexbits._errors import OptionError
 from lexbits._notes import note
 from lexbits._options import FilteringOptions, Source, whole_number
+from lexbits._parameters import with_shared_options
 from lexbits.analysis.keywords.design import Design
 from lexbits.analysis.view import open_view
 from lexbits.output.replacing import check_writable, replacing
@@ -39,6 +40,7 @@ _ROOM_FOR_PAIRS, _ROOM_FOR_KEYWORDS = 1_000_000, 2_600_000
 
 
 @calling()
+@with_shared_options
 def report(
     source: Source,
     output: str | PathLike[str],
