@@ -15,6 +15,7 @@ from lexbits._errors import InputError, OptionError
 from lexbits._lazy import lazy
 from lexbits._notes import counted, silence
 from lexbits._options import FilteringOptions, Source, build
+from lexbits._parameters import with_shared_options
 from lexbits.analysis.view import View, open_view
 from lexbits.corpus.build.builder import tokenised
 from lexbits.corpus.contents import Contents
