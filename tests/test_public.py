@@ -65,7 +65,7 @@ def columns():
         "info": lb.info(corpus),
         "breakdown": lb.breakdown(corpus, "* tea", slot=1, by="g"),
         "frames": lb.frames(["the end of it"] * 5),
-        "sketch": lb.sketch(Path(__file__).parent / "corpus/index/format-2/annotated", "dog"),
+        "sketch": lb.sketch(Path(__file__).parent / "corpus/index/format-2", "gehen"),
         "trends": lb.trends(corpus, over="doc"),
         "documents": lb.documents(corpus, by="g"),
         "frequencies with limits": lb.frequencies(corpus, stem="en", intervals=True, forms=True),

@@ -8,6 +8,7 @@ import pytest
 import lexbits as lb
 from lexbits._parameters import SHARED
 from lexbits.cli.commands import COMMANDS
+from tests.treebanks import conllu
 
 # These must not change a result, or are where it goes.
 NEUTRAL = {"jobs", "memory", "scheduler", "scratch", "quiet", "format", "output", "plot"}
@@ -25,6 +26,11 @@ USES = {
     "entropy": [""],
     "phrases": ["--threshold 0", "--threshold 0 --list-phrases"],
     "info": [""],
+    "breakdown": ["'* tea'", "'* tea' --slot 1"],
+    "frames": [""],
+    "trends": ["--over year", "--over year --near tea"],
+    "documents": ["", "--by side"],
+    "sketch": ["tea"],
 }
 VALUES = {
     "append": "",
@@ -74,6 +80,25 @@ VALUES = {
     "top": "0",
     "where": "year!=2001",
     "window": "4",
+    "columns": "word,pos",
+    "contexts": "positions",
+    "date_format": "%d/%m/%Y",
+    "decimal_mark": ",",
+    "filler": "green",
+    "input_format": "text",
+    "label_separator": ";",
+    "lemmas": "lemmas.txt",
+    "markup": "html",
+    "min_group_count": "60",
+    "min_group_documents": "15",
+    "min_per_million": "90000",
+    "name_pattern": "{kind}_{number}",
+    "node_pos": "VERB",
+    "not_near": "cups",
+    "relation": "amod",
+    "slot": "2",
+    "strata": "shop",
+    "unit": "author",
 }
 # On this text these may rightly change nothing; the tests of each show that it works.
 MAY_NOT_SHOW = {"encoding", "encoding_errors", "skip_bad", "language", "metadata", "split"}
@@ -83,14 +108,21 @@ MAY_NOT_SHOW = {"encoding", "encoding_errors", "skip_bad", "language", "metadata
 def corpus(tmp_path):
     chance = random.Random(3)
     common = ["green tea", "Green Tea", "teas", "the cup,", "cups", "of the", "tea", "cup"]
-    rows = ["side,year,text"]
+    common += ["téa", "<b>tea</b>"]
+    rows = ["side,year,author,shop,text"]
     for number in range(24):
         own = ["black tea", "tea pot"] if number % 2 else ["milk", "cup of milk"]
         words = chance.choices([*common, *own, *own], k=30) + [f"tea w{number % 5} cup"] * 3
-        rows.append(f'{"xy"[number % 2]},{2000 + number % 3},"{" ".join(words)} green tea."')
-    (tmp_path / "c.csv").write_text("\n".join([*rows, rows[-1]]))
+        labels = f"{'xy'[number % 2]},{2000 + number % 3},a{number % 18},s{number % 18 // 9}"
+        rows.append(f'{labels},"{" ".join(words)} green tea."')
+    (tmp_path / "c.csv").write_text("\n".join([*rows, rows[-1]]), "utf-8")
     (tmp_path / "labels.csv").write_text("doc,mood\n1,glad\n")
     (tmp_path / "stop.txt").write_text("the green black pot cups")
+    (tmp_path / "lemmas.txt").write_text("tea -> teas\ncup -> cups\n")
+    adjectives = ["green", "Green", "gréen", "black", "cup", "cups"]
+    parsed = [[f"{word}/{word}/ADJ/2/amod tea/tea/NOUN/0/root"] * 3 for word in adjectives * 2]
+    drinking = "drank/drink/VERB/0/root teas/tea/NOUN/1/obj"
+    (tmp_path / "c.conllu").write_text(conllu(*parsed, [drinking] * 3), "utf-8")
 
 
 @pytest.mark.parametrize(
@@ -103,7 +135,8 @@ def corpus(tmp_path):
     ],
 )
 def test_no_option_is_silently_ignored(cli, command, use):
-    arguments = [command.name, "c.csv", *shlex.split(use), "--format", "csv"]
+    source = "c.conllu" if command.name == "sketch" else "c.csv"
+    arguments = [command.name, source, *shlex.split(use), "--format", "csv"]
     usual, ignored = cli(*arguments), []
     assert usual[0] == 0 and usual[1].count("\n") > 1
     for option in [*command.options, *map(SHARED.get, command.shared)]:

@@ -1,5 +1,7 @@
 from collections import Counter
 
+import lexbits as lb
+
 
 def test_the_sample_has_groups_of_distinct_documents(documents):
     rows = documents("sample:python")
@@ -10,3 +12,8 @@ def test_the_sample_has_groups_of_distinct_documents(documents):
     text = " ".join(row["text"] for row in rows)
     assert ">>>" not in text
     assert all(text.count(term) > 20 for term in ("event loop", "base class", "context manager"))
+
+
+def test_the_sample_is_read_without_a_note(caplog):
+    assert lb.read("sample:python").documents > 100
+    assert caplog.text == ""

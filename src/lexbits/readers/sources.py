@@ -76,7 +76,7 @@ def _parts(source: Any, reading: Reading, omissions: Omissions) -> Iterator[Part
             raise unknown("sample", source, [_SAMPLE])
         from lexbits.readers.sample import python_sample
 
-        return tables.documents([python_sample()], source)
+        return tables.documents([python_sample()], source, is_prose=True)
     if isinstance(source, str | os.PathLike):
         files = find_files(source, omissions, reading)
         return file_parts(_without(files, reading), reading, omissions)

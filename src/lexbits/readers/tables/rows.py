@@ -30,8 +30,12 @@ class Tables:
         origin: Mapping[str, str] | None = None,
         prefix: str = "",
         keep_empty: bool = False,
+        is_prose: bool = False,
     ) -> Iterator[Rows]:
-        """One table's rows, numbered after ``prefix`` and labelled with their ``origin``."""
+        """One table's rows, numbered after ``prefix`` and labelled with their ``origin``.
+
+        Texts that are known to be prose are not searched for mark-up.
+        """
         text_name = None
         done = 0
         for frame in frames:
@@ -50,7 +54,7 @@ class Tables:
                 if not f"{texts.name}.".startswith(f"{column.name}.") or _is_plain(column, texts)
             ]
             if texts.dtype == pl.String:
-                texts = self._shown(texts, name, is_first)
+                texts = self._shown(texts, name, is_first and not is_prose)
             missing = _missing(texts)
             if not keep_empty and missing.any():
                 kept = ~missing
@@ -69,11 +73,11 @@ class Tables:
                 yield Rows(texts, self._metadata(ids, others, origin or {}))
                 done += len(texts)
 
-    def _shown(self, texts: pl.Series, name: str, is_first: bool) -> pl.Series:
+    def _shown(self, texts: pl.Series, name: str, may_be_html: bool) -> pl.Series:
         if self._markup:
             self._omissions.used.add("markup")
             return without_html(texts, name)
-        if is_first and holds_html(texts):
+        if may_be_html and holds_html(texts):
             wording = "Found HTML tags or entities in the texts of {}; --markup html takes them out"
             self._omissions.add(wording, "source", name)
         return texts
