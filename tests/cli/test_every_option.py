@@ -119,7 +119,7 @@ def corpus(tmp_path):
     (tmp_path / "labels.csv").write_text("doc,mood\n1,glad\n")
     (tmp_path / "stop.txt").write_text("the green black pot cups")
     (tmp_path / "lemmas.txt").write_text("tea -> teas\ncup -> cups\n")
-    adjectives = ["green", "Green", "gréen", "black", "cup", "cups"]
+    adjectives = ["green", "Green", "gréen", "black", "cup", "cups", "+"]
     parsed = [[f"{word}/{word}/ADJ/2/amod tea/tea/NOUN/0/root"] * 3 for word in adjectives * 2]
     drinking = "drank/drink/VERB/0/root teas/tea/NOUN/1/obj"
     (tmp_path / "c.conllu").write_text(conllu(*parsed, [drinking] * 3), "utf-8")
@@ -138,11 +138,12 @@ def test_no_option_is_silently_ignored(cli, command, use):
     source = "c.conllu" if command.name == "sketch" else "c.csv"
     arguments = [command.name, source, *shlex.split(use), "--format", "csv"]
     usual, ignored = cli(*arguments), []
+    values = VALUES | ({"layer": "word"} if source == "c.conllu" else {})
     assert usual[0] == 0 and usual[1].count("\n") > 1
     for option in [*command.options, *map(SHARED.get, command.shared)]:
         flag = "--" + option.name.replace("_", "-")
         if option.name not in NEUTRAL | MAY_NOT_SHOW and flag not in arguments:
-            value = [] if option.type is bool else VALUES[option.name].split()
+            value = [] if option.type is bool else values[option.name].split()
             ignored += [flag] * (cli(*arguments, flag, *value) == usual)
     assert ignored == []
 
