@@ -141,7 +141,7 @@ def real_number(name: str, value: object, least: float, most: float = math.inf) 
     """The value of an option that must be a finite number in a range."""
     if (
         isinstance(value, numbers.Real)
-        and abs(value) <= sys.float_info.max
+        and abs(cast(float, value)) <= sys.float_info.max
         and least <= float(value) <= most
     ):
         return float(value)

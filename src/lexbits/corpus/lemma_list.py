@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -70,7 +71,7 @@ def _from_lines(text: str, path: Path) -> Pairs:
 
 def _from_table(lines: list[str], path: Path) -> Pairs:
     separator = next((mark for mark in "\t;," if any(mark in line for line in lines[:50])), " ")
-    quoting = csv.QUOTE_MINIMAL if separator in ";," else csv.QUOTE_NONE
+    quoting: Any = csv.QUOTE_MINIMAL if separator in ";," else csv.QUOTE_NONE
     cells = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True)
     rows = [[cell.strip() for cell in row] for row in cells]
     heads = [re.sub(r"[\s_-]", "", cell.lower()) for cell in rows[0]]

@@ -102,8 +102,12 @@ class WordTally(Tally):
             add_at(counts, words[:-1], found[:-1])
             sizes[piece.first_document : piece.first_document + len(lengths)] += lengths
             runs.append(piece)
-        usual = Layout(1, False, True), [], 0, int(sizes.sum()), np.zeros((2, 0), np.int64)
-        return cls(runner, *usual, sizes, store, runs, entries, counts)  # type: ignore[arg-type]
+        layout, total, tallies = (
+            Layout(1, False, True),
+            int(sizes.sum()),
+            np.zeros((2, 0), np.int64),
+        )
+        return cls(runner, layout, [], 0, total, tallies, sizes, store, runs, entries, counts)
 
     def merge(self, function: Callable[[Terms], R]) -> Iterator[R]:
         words = np.flatnonzero(self.entries).astype(np.uint32)
@@ -168,12 +172,12 @@ def _entries(
     # In place, each run of one document becomes an entry; or several, if its count overflows.
     offsets, kept, most = np.zeros(words + 1, np.int64), 0, (1 << bits) - 1
     for word in range(1, words):
-        last, count = -1, 0
+        last, count = np.int64(-1), 0
         for at in range(ends[word - 1], ends[word]):
-            document = np.int64(entries[np.uint64(at)])
-            same = (document == last) & (count < most)
-            kept, count, last = kept + (not same), count * same + 1, document
-            entries[np.uint64(kept - 1)] = document << bits | count
+            owner = np.int64(entries[np.uint64(at)])
+            same = (owner == last) & (count < most)
+            kept, count, last = kept + (not same), count * same + 1, owner
+            entries[np.uint64(kept - 1)] = owner << bits | count
         offsets[word + 1] = kept
     return offsets, ends, entries[:kept], sizes
 

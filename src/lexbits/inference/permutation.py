@@ -156,10 +156,10 @@ def _deal(
         for each in range(len(times)):
             if each and not times[each]:
                 continue
-            hand = 0
+            hand = np.int64(0)
             for unit in range(len(order)):
-                bit = np.int64(deals[each // DEALS, unit] >> np.uint64(each % DEALS)) & 1
-                hand |= bit << unit
+                side = np.int64(deals[each // DEALS, unit] >> np.uint64(each % DEALS)) & 1
+                hand |= side << unit
             if not places[hand]:
                 for unit in range(len(order)):
                     packed[distinct // DEALS, unit] |= np.uint64(

@@ -149,7 +149,7 @@ class _Compiler:
         text, *rest = (_ESCAPE.sub(r"\1", part) for part in _split(_STAR, text))
         if rest:
             # Folded alone, a part would end in a final sigma.
-            parts = (pl.escape_regex(self.folded(part)) for part in (text, *rest))
+            parts = [pl.escape_regex(self.folded(part)) for part in (text, *rest)]
             pattern = re.sub("[σς]", "[σς]", ".*".join(parts))
             return self.words(self.lexicon.words.str.contains(f"^{pattern}$"))
         tokens = [text] if self.is_word(text) else self.tokenizer.split(text) or [text]

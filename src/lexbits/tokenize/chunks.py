@@ -95,7 +95,7 @@ def _cut(
         at += _ONE
     edges[found] = size
 
-    chunk = document = place = 0
+    chunk, document, place = 0, 0, np.int64(0)
     while True:
         start = np.int64(edges[np.uint64(2 * chunk)])
         gap = SPACE

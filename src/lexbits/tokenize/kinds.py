@@ -124,7 +124,7 @@ def _bare_letters(code: str) -> dict[str, str]:
     """The letters that Unicode composes of another and an accent, or names as having a stroke."""
     letters, own = {}, language(code).own_letters
     for letter in map(chr, chain(range(0xC0, 0x530), range(0x620, 0x630), range(0x1E00, 0x2000))):
-        name, (base, *marks) = unicodedata.name(letter, ""), unicodedata.normalize("NFD", letter)
+        name, (base, *marks) = unicodedata.name(letter, ""), [*unicodedata.normalize("NFD", letter)]
         if name.startswith("LATIN") and (stroked := re.match(r"(.* \w) WITH STROKE", name)):
             base = unicodedata.lookup(stroked[1])
         elif name.startswith("CYRILLIC"):

@@ -170,7 +170,7 @@ def _scan(
             if kind == _END:
                 break
             if kind <= _DIGIT:
-                segment, may_be_initial = at, np.bool_(True)
+                segment, may_be_initial = at, at >= 0  # True, but a literal would compile twice.
                 while True:
                     point, width = _decode(data, at)
                     following = classes[np.uint64(point)]

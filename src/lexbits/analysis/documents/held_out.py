@@ -66,8 +66,8 @@ class Units:
         table = WordTable.of(
             view.contents, view.lexicon, runner, view.fitting(1), columns.astype(np.int32)
         )
-        arrays = units, offsets_of(np.bincount(keys // width)), (keys % width - 1).astype(np.int32)
-        return cls(table, *map(runner.share, arrays))
+        firsts, labels = offsets_of(np.bincount(keys // width)), (keys % width - 1).astype(np.int32)
+        return cls(table, runner.share(units), runner.share(firsts), runner.share(labels))
 
     def held_out(self, vectors: Vectors) -> HeldOut:
         """The whole unit of each document."""

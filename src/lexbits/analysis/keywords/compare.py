@@ -141,7 +141,8 @@ def compared(
     strata = units.stratum_of(len(lengths))
     if units.strata is not None:
         crossing = Crossing(lengths, strata, sides, LabelSets.single(len(groups)))
-        units.tell_idle(crossing.idle, np.count_nonzero(crossing.stratum_words), "one group only")
+        filled = int(np.count_nonzero(crossing.stratum_words))
+        units.tell_idle(crossing.idle, filled, "one group only")
     unit_of = None if units.units is None else units.units.of_document
     vectors = DocumentVectors.of(tally, lengths, sides, strata, len(groups), unit_of)
     store = runner.store(0.05)

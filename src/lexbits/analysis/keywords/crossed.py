@@ -106,7 +106,8 @@ class CrossedScorer(SupportScorer):
         return frame["p"].to_numpy() if self.each else super().family(frame)
 
     def falling(self, units: Postings, term: Counts, group: Counts) -> Floats:
-        return np.exp(self.layout.sums(units, self.layout.unit_kinds, False)[_FALLING, term, group])
+        sums = self.layout.sums(units, self.layout.unit_kinds, False)
+        return np.asarray(np.exp(sums[_FALLING, term, group]))
 
     @np.errstate(all="ignore")
     def scored(self, postings: Postings) -> pl.DataFrame:

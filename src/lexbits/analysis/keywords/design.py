@@ -207,15 +207,15 @@ class Units:
             taken = np.arange(
                 math.ceil(shard.documents * min(_DOCUMENTS_LOOKED_AT / len(values), 1))
             )
-            cells = pl.when(pl.all().is_not_null()).then(pl.all().hash())
-            parts.append(shard.table(columns, taken).select(cells))
+            hashes = pl.when(pl.all().is_not_null()).then(pl.all().hash())
+            parts.append(shard.table(columns, taken).select(hashes))
             rows.append(first + taken)
             first += shard.documents
         looked, table = np.concatenate(rows), pl.concat(parts)
         if self.units is not None:
             chosen = np.unique(self.units.of_document[looked], return_index=True)[1]
             looked, table = looked[chosen], table[chosen]
-        found = {}
+        found: dict[str, int] = {}
         for column in table:
             pairs = pl.DataFrame({"cell": column, "value": values[looked]}).drop_nulls()
             cells, shares = pairs["cell"].n_unique(), pairs["value"].unique_counts().to_numpy()

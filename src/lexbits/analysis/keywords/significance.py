@@ -70,4 +70,4 @@ class GroupTest:
             else:
                 occurrences = binomial_tails(count, pooled[rows] - count, self.shares[group])
             tails[rows] = np.max([tails[rows], occurrences, falling(units, term, group)], axis=0)
-        return np.minimum(2 * self.picks * tails, 1)
+        return np.asarray(np.minimum(2 * self.picks * tails, 1))

@@ -108,7 +108,9 @@ def _settings(source: Source) -> dict[str, Any] | None:
         name, language = tokenizer["name"], tokenizer["language"]
     else:
         return None
-    cleaning = {option: settings[option] for option in _CLEANING if settings.get(option)}
+    cleaning: dict[str, Any] = {
+        option: settings[option] for option in _CLEANING if settings.get(option)
+    }
     if "keep_all" in cleaning and cleaning.pop("keep_all") != "False":
         cleaning["keep_all"] = True
     return cleaning | {"tokenizer": name, "language": language}

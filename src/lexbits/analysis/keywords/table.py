@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
@@ -136,7 +136,8 @@ def prepare(
     lengths, unit_groups = units.sizes(tally.sizes), units.each(groups.of_document)
     crossing = Crossing(lengths, units.stratum_of(len(lengths)), unit_groups, sets)
     if stratified:
-        units.tell_idle(crossing.idle, np.count_nonzero(crossing.stratum_words), "one group only")
+        strata = int(np.count_nonzero(crossing.stratum_words))
+        units.tell_idle(crossing.idle, strata, "one group only")
     runner, picks = view.runner, len(groups) if len(groups) > 2 and not each else 1
     test = GroupTest.of(runner, units, lengths, crossing, picks)
     if not test.testable.all():
@@ -150,7 +151,8 @@ def prepare(
     sizes = crossing.by_group(crossing.words)
     if each:
         scheme = keyness.scheme(np.ones(2), pl.Series(["group", "rest"]), vocabulary)
-        scheme = _ForEach(**vars(scheme) | {"sizes": sizes})
+        fields: dict[str, Any] = vars(scheme) | {"sizes": sizes}
+        scheme = _ForEach(**fields)
     else:
         scheme = keyness.scheme(sizes, groups.labels, vocabulary)
     documents = sets.sums(groups.of_document, tally.sizes > 0)
@@ -165,7 +167,7 @@ def prepare(
             layout=Layout.of(runner, crossing, kinds, priors, each),
             each=each,
             by_size=by_size,
-            totals=(float(tally.total), np.count_nonzero(tally.sizes)),
+            totals=(float(tally.total), int(np.count_nonzero(tally.sizes))),
             most_rows=max(runner.budget.spare // _BYTES_A_TEST, 1 << 20),
         )
     return tally, groups, scorer
@@ -285,12 +287,13 @@ def _measured(
         if keyness.max_q is not None:
             frame = frame.filter(pl.col("q") <= keyness.max_q)
         size = sizes[frame["_group"].to_numpy()]
-        count, rest, *scores = (
+        count, rest, residual, related, weighted = (
             cast(Floats, frame[name].cast(pl.Float64).to_numpy())
             for name in ("count", "count_rest", "residual", "_relatedness", "_residual_relatedness")
         )
         stratified = "_log_ratio" in frame.columns
         within = frame["_log_ratio"].to_numpy() if stratified else None
+        scores = residual, related, weighted
         marks = Marks(count, rest, size, scored.total - size, scored.tests, *scores, within)
         yield frame.with_columns(scorer.columns(marks))
     scorer.explain_nulls(
@@ -323,8 +326,8 @@ class _Lost:
         passes = pl.Series(np.fmin(scored.adjust(p), p * scored.tests) <= LEVEL)
         lost = frame.filter(passes, pl.col("q").fill_null(1) > LEVEL)
         self._count += lost.n_unique(list(scored.spelling))
-        order = -pl.col("residual"), *scored.spelling, "_group"
-        self._best = [pl.concat([*self._best, lost]).sort(order).head(1)]
+        rivals = pl.concat([*self._best, lost])
+        self._best = [rivals.sort(-pl.col("residual"), *scored.spelling, "_group").head(1)]
 
     def tell(self) -> None:
         if self._count:

@@ -40,7 +40,12 @@ class Periods:
         words = float_sums(cell_of, sizes)
         shares = words / float_sums(cell_stratum, words).clip(min=1)[cell_stratum]
         places = np.stack([stratum, period], axis=1).astype(np.uint32)
-        arrays = places, offsets_of(np.bincount(cell_stratum)), cell_period, shares
+        arrays: list[NDArray[Any]] = [
+            places,
+            offsets_of(np.bincount(cell_stratum)),
+            cell_period,
+            shares,
+        ]
         return cls(len(starts), tuple(map(runner.share, arrays))), starts
 
     def turns(self, postings: Postings) -> Counts:

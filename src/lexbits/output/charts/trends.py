@@ -34,7 +34,7 @@ def turns(result: pl.DataFrame, top: int = 30) -> Any:
     places = extents(known) if len(known) else None
     starts = dict(zip(known, places[0], strict=True)) if places else {}
     rows = rows.with_columns(
-        at=rows["turn"].replace_strict(starts, default=None, return_dtype=float)
+        at=rows["turn"].replace_strict(starts, default=None, return_dtype=pl.Float64)
     )
     x = alt.X("at:Q", title="turn").scale(zero=False, padding=12)
     x = x.axis(format="~f", tickCount=6, tickMinStep=1 if result["turn"].dtype.is_integer() else 0)
