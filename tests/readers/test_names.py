@@ -7,6 +7,7 @@ import pytest
 import lexbits as lb
 from lexbits.readers import Reading
 from lexbits.readers.name_pattern import NamePattern
+from tests.readers.samples import SOUND
 from tests.readers.streams.test_archives import tarred, zipped
 
 BARE = {"a/one": "x", "a/wsj.01": "y", "b/two": "z", "b/image": "GIF\0", "b/README": "no"}
@@ -91,3 +92,21 @@ def test_options_are_checked(options):
 def test_an_option_with_no_use_is_noted(documents, caplog, options):
     documents(["a"], **options)
     assert "has no effect" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "name", ["conllu", "vertical", "srt", "vtt", "chat", "rtf", "xml", "jsonl"]
+)
+def test_plain_text_that_has_another_format_gets_a_note(documents, save, caplog, name):
+    content = {
+        "conllu": "# text = a\n1\ta" + "\t_" * 8 + "\n",
+        "vertical": "<s>\n" + "Owls\tNNS\towl\nfly\tVVP\tfly\n.\tSENT\t.\n" * 2,
+        "xml": '<?xml version="1.0"?><p>a</p>',
+        "chat": SOUND["a.cha"],
+    }.get(name) or SOUND[f"a.{name}"]
+    path = save("a.txt", content)
+    documents(path, input_format="text")
+    documents(save("b.txt", "Ann:\tYes\nBo:\tI see\n" * 3))
+    assert not caplog.text
+    documents(path)
+    assert f"--input-format {name} reads" in caplog.text

@@ -69,3 +69,9 @@ def test_what_has_no_tag_is_told_or_refused(caplog):
 def test_plain_reading_points_to_it(caplog, text, noted):
     lb.read([text])
     assert ("--tokenizer tagged" in caplog.text) == noted
+
+
+def test_mark_up_between_tokens_is_left_out():
+    text = '<text id="a b"><s n=1>\n^ Owls_NN2 fly_VV0 <_FO far_RR >_FO\n</s></text>'
+    assert set(counts([text])) == {"owls", "fly", "far"}
+    assert counts(["[中央/n 银行/n]nt 说/v"], pos="n") == {"中央": 1, "银行": 1}

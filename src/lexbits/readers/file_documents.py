@@ -41,7 +41,8 @@ def file_parts(files: list[File], reading: Reading, omissions: Omissions) -> Ite
     with progress("Reading", sum(file.size for file in files) or None) as advance:
         waiting = 0
         for number, file in enumerate(files, 1):
-            if not (as_it_is and (text := small_text(file))):
+            # The first file goes to its reader, which says if it looks like another format.
+            if not (as_it_is and number > 1 and (text := small_text(file))):
                 yield from walk.parts(file, len(files) == 1, 0, advance)
                 continue
             yield Document(text, {"doc": file.name, **walk.opened(file, formats.PLAIN)})

@@ -27,6 +27,7 @@ _COUNTS = (
     "freq",
     "frequency",
     "counts",
+    "freqcount",
     "rawfrequency",
     "rawfreq",
     "absolutefrequency",
@@ -38,12 +39,14 @@ _COUNTS = (
     "f",
 )
 _TERMS = ("term", "word", "type", "ngram", "token", "lemma", "item", "form", "wordform", "headword")
+_THOUSANDS = r"^(?:\d{{1,3}}|[1-9]\d{{0,2}}(?:[{}]\d{{3}})+)$"
 _NUMBER = r"^\d[\d.,'’_\s]*([eE]\+?\d+)?$"
 _ANTCONC_TOTAL = re.compile(r"^#(?:Word|Total No. of N-Gram) Tokens:\s*(\d+)", re.MULTILINE)
 _RATE = re.compile(r"%|per |rel|norm|pm|million", re.IGNORECASE)
 _TOTAL = re.compile(r"tota|sum|som|gesamt|all|итого|всего|[計计]", re.IGNORECASE)
 _ROWS_LOOKED_AT = 300
 _TITLE_ROWS = 10
+_LONGEST_WORD = 60
 
 Rows = list[list[str]]
 
@@ -137,9 +140,26 @@ def _from_rows(name: str, parts: Iterator[Rows], total: int | None) -> Frequency
         opening.pop(0)
     layout = _named_columns(opening, name) or _unnamed_columns(opening, name)
     if layout is None:
+        if _is_like_a_list(opening):
+            note(
+                f"Read {name} as a corpus, though it looks like a word list. If it is one, name "
+                "its columns in a first line, with 'word' and 'count' among them."
+            )
         return None
     skipped, term, count = layout
     return _list(name, [*opening[skipped:], *rows], term, count, total)
+
+
+def _is_like_a_list(rows: Rows) -> bool:
+    """Whether every row under the first is a few single words and numbers."""
+    cells = [[cell.strip() for cell in row if cell.strip()] for row in rows[1:]]
+    if len(cells) < 2 or any(names_text(cell, None) for cell in rows[0]):
+        return False
+    return all(
+        0 < sum(map(str.isdecimal, row)) < len(row) == len(cells[0])
+        and not any(" " in cell or len(cell.encode()) > _LONGEST_WORD for cell in row)
+        for row in cells
+    )
 
 
 def _named_columns(rows: Rows, name: str) -> tuple[int, int, int] | None:
@@ -214,7 +234,7 @@ def _list(name: str, rows: Rows, term: int, count: int, total: int | None = None
         pl.Series(column, [row[at].strip() if at < len(row) else "" for row in rows], pl.String)
         for column, at in (("term", term), ("count", count))
     )
-    counts = counts_in(cells, lambda row: f"In {name}, at {terms[row]!r}")
+    counts = counts_in(_ungrouped(cells, name), lambda row: f"In {name}, at {terms[row]!r}")
     if len(wrong := (~counts.cast(pl.Float64).is_between(0, 2**53)).arg_true()):
         raise InputError(
             f"In {name}, {terms[wrong[0]]!r} has the count {cells[wrong[0]]}, which is impossible."
@@ -231,3 +251,15 @@ def _list(name: str, rows: Rows, term: int, count: int, total: int | None = None
         )
         kept[-1] = False
     return FrequencyList(terms.filter(kept), counts.filter(kept), total)
+
+
+def _ungrouped(cells: pl.Series, name: str) -> pl.Series:
+    """Beside whole numbers such as 950, and no fractions, 1,500 is a whole number too."""
+    for mark in ",.":
+        marks = cells.str.count_matches(mark, literal=True)
+        is_settled = (marks == 1).any() and (marks != 1).any()
+        if is_settled and cells.str.contains(_THOUSANDS.format(mark)).all():
+            example = cells.filter(marks == 1)[0]
+            note(f"In {name}, the count {example!r} was read as {example.replace(mark, '')}.")
+            return cells.str.replace_all(mark, "", literal=True)
+    return cells

@@ -19,7 +19,10 @@ SPACES = "\t\v\f\r\x1c\x1d\x1e\x1f \xa0\u1680\u202f\u205f\u3000\ufeff" + "".join
 LINE_BREAKS = "\n\x85\u2028"
 PARAGRAPH_BREAK = "\u2029"
 HYPHENS = "-\u2010\u2011\u05be"
-APOSTROPHES = "'’‘ʼʻ´＇"
+# ICU takes these for symbols. Many keyboards have an acute accent where the apostrophe should be,
+# and Greek is often typed with a koronis or a breathing.
+_ACCENTS = ("´", "\N{GREEK KORONIS}", "\N{GREEK PSILI}")
+APOSTROPHES = "'’‘ʼʻ＇" + "".join(_ACCENTS)
 # Soft hyphen, joiners, direction marks and variation selectors: they start no token.
 INVISIBLE = "\xad\u034f\u061c\u200c\u200e\u200f" + "".join(
     map(chr, (*range(0x202A, 0x202F), *range(0x2060, 0x2070), *range(0xFE00, 0xFE10)))
@@ -50,7 +53,7 @@ _END = "\0", True
 _AT_ONCE = 1 << 16  # Characters. Each of ICU's segments is an object.
 _CONTEXT = 1 << 10
 _TAILORED = re.compile(f"[.:_#@{APOSTROPHES}{HYPHENS[::-1]}]")
-_RECUT = re.compile(r"[.:][^\W\da-z]|[_´]")
+_RECUT = re.compile(rf"[.:][^\W\da-z]|[_{''.join(_ACCENTS)}]")
 _UNDERSCORED = re.compile(r"(_*)(.*[^_])(_*)", re.DOTALL)
 _INNER_STOP = re.compile("([.:])")
 _CONNECTORS = frozenset("." + HYPHENS)
@@ -132,11 +135,10 @@ def _recut(segments: list[str]) -> Iterator[str]:
     while at < len(segments):
         segment, start = segments[at], at
         at += 1
-        # Many keyboards have an acute accent where the apostrophe should be.
-        while segments[at : at + 1] == ["´"] and at + 1 < len(segments):
+        while at + 1 < len(segments) and segments[at] in _ACCENTS:
             if not all(c.isupper() or c.islower() for c in (segment[-1], segments[at + 1][0])):
                 break
-            segment, at = f"{segment}´{segments[at + 1]}", at + 2
+            segment, at = segment + segments[at] + segments[at + 1], at + 2
         in_tag = start > 0 and segments[start - 1] in "#@"
         if in_tag or not (_RECUT.search(segment) and any(map(str.isalpha, segment))):
             yield segment

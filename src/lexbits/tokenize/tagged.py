@@ -10,8 +10,12 @@ from lexbits.tokenize.interner import Interner
 from lexbits.tokenize.kinds import TERMINATOR, kind_of
 
 _SEPARATORS = "/_|"
-# The Penn Treebank's brackets round phrases and its rules between sentences, and CLAWS's <s>.
-_MARK_UP = re.compile(rb"(?<![^\s\0])(?:[\[\]]|={4,}|</?\w+>)(?![^\s\0])")
+# The Penn Treebank's brackets round phrases and its rules between sentences, CLAWS's ^ and
+# <s n="1">, and the brackets of the People's Daily corpus, as in [中央/n 银行/n]nt.
+_MARK_UP = re.compile(
+    rb"""(?<![^\s\0])(?:[\[\]^]|={4,}|(?:</?\w+(?: +[\w:]+=(?:"[^"\n\0]*"|\w+))* ?/?>)++)"""
+    rb"(?![^\s\0])|(?<![^\s\0])\[(?=[\xe4-\xe9])|(?<=[a-z])\](?:n[rstz]|[il])(?![^\s\0])"
+)
 _ESCAPES = {"\\/": "/", "\\*": "*"} | dict(
     zip(["-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-"], "()[]{}", strict=True)
 )

@@ -53,6 +53,8 @@ def bins(cells, by, **options):
         "Sat, 14 Mar 2020 23:15:00 -0700 (PDT)",
         "Sat Mar 14 2020 10:15:00 GMT+0100 (Central European Time)",
         "10:15 AM · Mar 14, 2020",
+        "14/Mar/2020:10:15:00 +0000",
+        "14MAR2020:10:15:00",
         "2020-03-14T10:15:00.123Z",
         "2020-03-14 10:15:00+01",
         "2020-03-14 10:15:00 UTC",
@@ -276,3 +278,11 @@ def test_the_samples(data):
 def test_an_index_keeps_the_spelling(tmp_path):
     corpus_of("01/02/2020", date_format="%m/%d/%Y").save(tmp_path)
     assert lb.frequencies(tmp_path, by="x:month")["group"].to_list() == ["2020-01"]
+
+
+def test_a_spreadsheets_days_are_dates_in_a_column_of_that_name(caplog):
+    cells = ["36190", "43904.75"]
+    assert kept(cells, "StartDate>=2000", name="StartDate") == ["43904.75"]
+    assert "36190 is 1999-01-30" in caplog.text
+    assert bins(cells, "date:day", name="date") == ["1999-01-30", "2020-03-14"]
+    assert kept(cells, "updates>=2000", name="updates") == cells

@@ -258,3 +258,18 @@ def test_the_english_treebank_against_a_plain_reading(data):
     for name, at in {"word": 1, "pos": 3, "tag": 4, "feats": 5, "dep": 7}.items():
         expected = [row[at] if at == 1 or row[at] != "_" else "" for row in rows]
         assert contents.vocabulary.attribute(name).gather(types).to_list() == expected
+
+
+@pytest.mark.parametrize("tag", ['div level="1" n="2"', "CHAPTER ID=2", 'page n="2"'])
+def test_a_numbered_division_is_no_document(save, caplog, tag):
+    part = f"<{tag}>\nword\n</{tag.split()[0]}>\n"
+    path = save("a.vrt", f'<text id="t">\n{part * 2}</text>\n')
+    assert lb.read(path).documents["doc"].to_list() == ["t"]
+    assert "2 divisions" in caplog.text
+    assert len(lb.read(path, keep_all=True)) == len(lb.read(save("b.vrt", part * 2))) == 2
+
+
+def test_a_span_cuts_nothing_where_no_sentences_are_marked(save):
+    content = '<text id="t">\nwe\n<entity type="X">\nowls\n</entity>\ndon&#39;t\n</text>\n'
+    pairs = lb.frequencies(save("a.vrt", content), size=2)
+    assert counts(pairs) == {"we owls": 1, "owls don't": 1}

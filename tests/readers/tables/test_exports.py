@@ -24,6 +24,9 @@ from tests.readers.tables.test_sheets_and_json import workbook
         "V1,text\nResponseID,Why?",
         "Respondent ID,text\n,Open-Ended Response",
         "id,text\ndiscrete,string\nclass,meta",
+        "id,text\nd,s\nclass,meta",
+        "id,text\nWho,Why?\n{'ImportId': 'a'},{'ImportId': 'b'}",
+        "id,text\ni64,str",
         "id,text\n<int>,<chr>",
         "id,text\n#meta+id,#description",
     ],
@@ -102,6 +105,31 @@ def test_a_nested_field_does_not_displace_the_text(table):
     assert table("a.jsonl", json.dumps(row))[0]["text"] == row["headline"]
 
 
+def test_a_field_of_a_list_of_objects(documents, save, caplog):
+    rows = [{"turns": [{"by": "a", "said": "Owls fly"}, {"by": "b", "said": "Yes"}]}, {"turns": []}]
+    path = save("a.json", json.dumps(rows))
+    for source in (path, rows, pl.DataFrame(rows)):
+        assert documents(source, text_column="turns.said")[0]["text"] == "Owls fly\n\nYes"
+    with pytest.raises(lb.OptionError, match=r"turns\.told"):
+        documents(path, text_column="turns.told")
+    documents(path)
+    assert "Counted the JSON of 1 document" in caplog.text
+
+
+def test_rows_deep_inside_an_object(table):
+    listing = {"kind": "all", "data": {"children": [{"data": {"body": "Owls fly"}}] * 2}}
+    assert [row["text"] for row in table("a.json", json.dumps(listing))] == ["Owls fly"] * 2
+    post = {"story": "Owls fly", "marks": {"tags": [{"text": "owl"}]}}
+    assert table("a.json", json.dumps(post), text_column="story")[0]["text"] == "Owls fly"
+
+
+def test_lists_of_sentences_get_a_note(caplog):
+    lb.read([{"text": ["New York", "owls"]}])
+    assert not caplog.text
+    lb.read([{"text": ["Owls fly at night.", "Mice run."]}])
+    assert "they hold sentences" in caplog.text
+
+
 def test_dictionaries(documents):
     rows = [
         {"text": "a", "n": 1, "tags": ["x"]},
@@ -164,6 +192,7 @@ def test_no_source_ends_in_a_bare_error(source):
         "No.\tWord\tFrequency (focus)\tFrequency (per million)\n1\towl\t70\t1.5\n2\tmouse\t30\t0.5",
         "N;Word;Treffer\n1;owl;70\n2;mouse;30",
         "0 owl 70\n1 mouse 30",
+        "Word,FREQcount,CDcount\nowl,70,3\nmouse,30,1",
         "word,n\nowl,70\nmouse,30",
         "n,word\n70,owl\n30,mouse",
     ],
@@ -180,3 +209,24 @@ def test_a_rank_is_never_a_count(save, content):
 def test_a_list_of_ranks_alone_is_refused(save, header):
     with pytest.raises(lb.InputError, match="no counts"):
         frequency_list(save("a.csv", header + "1,owl\n2,mouse\n3,barn\n"), Reading())
+
+
+@pytest.mark.parametrize("mark", ",.")
+def test_thousands_in_a_list_are_settled_by_its_other_counts(save, caplog, mark):
+    def read(other):
+        content = f"N\tWord\tFreq.\n1\towl\t1,500\n2\tmouse\t{other}\n".replace(",", mark)
+        return frequency_list(save("a.txt", content), Reading()).counts.to_list()
+
+    assert read("30") == [1500, 30]
+    assert "was read as 1500" in caplog.text
+    for other in ("1,200", "0,5", "2000"):
+        with pytest.raises(lb.InputError, match="thousand"):
+            read(other)
+
+
+def test_a_list_with_unclear_columns_gets_a_note(save, caplog):
+    assert frequency_list(save("a.txt", "Owls ate 3\nmice in 2 days\nor so\n"), Reading()) is None
+    assert not caplog.text
+    content = "70 owl nn1 4\n30 mouse nn1 2\n9 fly vvb 2\n"
+    assert frequency_list(save("a.txt", content), Reading()) is None
+    assert "looks like a word list" in caplog.text

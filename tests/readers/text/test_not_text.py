@@ -18,7 +18,7 @@ SUBTITLES = {
     "<v Ann>Owls\n\nNOTE check\nthis\n\nsecond cue\n00:03.000 --> 00:04.000\nfly &amp; hoot 1984\n",
     "b.vtt": "WEBVTT\n\n00:01.000 --> 00:02.000\n \nOwls<00:00:01.500><c> fly</c>\n\n"
     "00:02.000 --> 00:03.000\nOwls fly\n&amp; hoot 1984\n",
-    "a.sbv": "0:00:01.000,0:00:02.000\nOwls fly\n\n0:00:03.000,0:00:04.000\n& hoot 1984\n",
+    "a.sbv": "0:00:01.000,0:00:02.000\nOwls[br]fly\n\n0:00:03.000,0:00:04.000\n& hoot 1984\n",
     "a.ass": "[Script Info]\nTitle: x\n[Events]\nComment: 0,0:00:01.00,0:00:02.00,A,,0,0,0,,no\n"
     "Dialogue: 0,0:00:01.00,0:00:02.00,A,Ann,0,0,0,,{\\i1}Owls\\Nfly & hoot 1984\n",
     "a.sub": "{1}{1}25.0\n{10}{20}{y:i}Owls|fly & hoot 1984\n",
@@ -88,6 +88,11 @@ def test_subtitles(paragraphs, name):
         paragraphs(name, "Just some words.")
 
 
+def test_a_sound_in_round_brackets(paragraphs):
+    cue = "1\n00:00:01,000 --> 00:00:02,000\n- (sighs) Owls (WIND HOWLS) fly (or not)\n"
+    assert paragraphs("a.srt", cue) == ["Owls fly (or not)"]
+
+
 def test_captions_can_be_kept_and_bad_times_are_named(paragraphs):
     assert "[wind]" in paragraphs("a.srt", SUBTITLES["a.srt"], keep_all=True)[0]
     with pytest.raises(lb.InputError, match="line 7"):
@@ -128,6 +133,11 @@ def test_rtf(paragraphs):
     assert paragraphs("a.rtf", RTF) == ["сова link", "café 😀", "a", "b"]
     with pytest.raises(lb.InputError, match="cut short"):
         paragraphs("a.rtf", RTF[:-9])
+
+
+def test_a_deletion_in_rtf_counts_as_accepted(paragraphs):
+    text = r"{\rtf1 owls {\rtlch\fcs1 \deleted\revauthdel1 don\'92t }{\deleted0 fly}}"
+    assert paragraphs("a.rtf", text) == ["owls fly"]
 
 
 def test_open_document(paragraphs):

@@ -51,3 +51,15 @@ def test_usual_records(table, record):
 )
 def test_a_book_stays_one_document(documents, save, part):
     assert [row["doc"] for row in documents(save("a.xml", f"<book>{part * 3}</book>"))] == ["a.xml"]
+
+
+def test_the_pages_of_a_wiki_are_records(table):
+    page = "<page><title>T</title><ns>0</ns><revision><id>7</id><timestamp>2020</timestamp>"
+    page += "<text>Owls fly</text></revision></page>"
+    assert [row["text"] for row in table("a.xml", f"<wiki>{page * 2}</wiki>")] == ["Owls fly"] * 2
+
+
+def test_records_with_no_clear_text_get_a_note(table, caplog):
+    pair = "<pair><en>Owls fly</en><de>Eulen fliegen</de></pair>"
+    assert len(table("a.xml", f"<all>{pair * 2}</all>")) == 1
+    assert "--text-column picks one of them (<pair> in a.xml)" in caplog.text

@@ -150,3 +150,17 @@ def test_words_among_other_text(save, content):
     assert "".join(lb.concordance(corpus, "do").row(0)[2:]) == "Owls do, fly. So"
     pairs = counts(lb.collocations(corpus, layer="lemma", window=3, min_count=1))
     assert pairs == {"owl do": 1, "owl fly": 1, "do fly": 1}
+
+
+def test_a_speaker_may_be_named_around_the_turn(table):
+    body = '<annotationBlock who="#a"><u>yes</u></annotationBlock><u>no</u>'
+    assert [row.get("who") for row in table("a.xml", tei(body))] == ["a", None]
+
+
+@pytest.mark.parametrize("word", ["owls", '<w pos="NN2" lemma="owl">owls</w>'])
+def test_turns_and_words_outside_tei(save, word):
+    turns = f'<u n="1" who="a">{word}</u><u n="2" who="b">{word}</u>'
+    path = save("a.xml", f"<text><header><year>2012</year></header><body>{turns}</body></text>")
+    layer, term = ("word", "owls") if word == "owls" else ("lemma", "owl")
+    found = lb.frequencies(path, by="who", layer=layer)
+    assert found["group", "term"].rows() == [("a", term), ("b", term)]

@@ -160,7 +160,8 @@ def _stamps(labels: pl.Series) -> pl.DataFrame:
 def _tidy(labels: pl.Series) -> pl.Series:
     if labels.str.contains(r"[^ -~]").any():
         labels = labels.str.normalize("NFKC")
-    texts = labels.str.to_lowercase()
+    # Web servers and SAS put a colon between the year and the time.
+    texts = labels.str.to_lowercase().str.replace(r"([a-z]/?[0-9]{4}):", "${1} ")
     compact = r"^([0-9]{4})([0-9]{2})([0-9]{2})[t_]([0-9]{2})([0-9]{2})([0-9]{2})"
     if texts.str.contains(compact).any():
         return texts.str.replace(compact, "${1}-${2}-${3} ${4}:${5}:${6}")

@@ -28,6 +28,10 @@ _PACKED = (
 )
 _UNIX = r"^(?:[3-9][0-9]{8}|[12][0-9]{9})(?:[0-9]{3}){0,3}(?:\.[0-9]+)?$"
 _OF_TIME = re.compile(r"time|date|created|posted|published|utc|stamp|epoch|^ts$|_at$", re.I)
+# From 1971 on. Smaller numbers of days may be those of SAS, Stata or R, which start elsewhere.
+_SERIAL = r"^(?:2[6-9]|[345][0-9])[0-9]{3}(?:\.[0-9]+)?$"
+_OF_DATE = re.compile(r"(?<![A-Za-z])(?:[Dd]ate|DATE)(?![a-z])|[a-z]Date(?![a-z])")
+_SERIAL_OF_1970 = 25_569
 _SUMMER_TIME = 60
 
 START = pl.col("start")
@@ -133,17 +137,22 @@ def _packed(digits: pl.Series, spelling: str | None, language: str, dated: bool)
             dates = _if_dates(unpacked(digits, way), language, least)
             if dates is not None:
                 return Dates(dates.table, dates.order, (_read_as(digits, dates.table, "dates"),))
+    if _OF_DATE.search(digits.name) and (serial := digits.str.contains(_SERIAL)).sum() >= least:
+        days = pl.lit(digits.set(~serial, None).cast(pl.Float64)) - _SERIAL_OF_1970
+        table = _since_1970((days * 86_400).round(), len(digits))
+        return Dates(table, None, (_read_as(digits, table, "a spreadsheet's days"),))
     unix = digits.str.contains(_UNIX)
     if not (dated or _OF_TIME.search(digits.name)) or unix.sum() < least:
         return None
     stamps = pl.lit(digits.set(~unix, None).cast(pl.Float64))
     seconds = stamps / 1000.0 ** ((stamps / 3e8).log(1000) + 1e-9).floor()
-    table = no_dates(len(digits)).with_columns(
-        start=(seconds * 1e6).round().cast(pl.Int64).cast(pl.Datetime("us")),
-        span=pl.col("span").fill_null("1s"),
-        offset=pl.col("offset").fill_null(0),
-    )
+    table = _since_1970(seconds, len(digits)).with_columns(pl.col("offset").fill_null(0))
     return Dates(table, None, (_read_as(digits, table, "Unix times"),))
+
+
+def _since_1970(seconds: pl.Expr, length: int) -> pl.DataFrame:
+    start = (seconds * 1e6).round().cast(pl.Int64).cast(pl.Datetime("us"))
+    return no_dates(length).with_columns(start=start, span=pl.col("span").fill_null("1s"))
 
 
 def _if_dates(texts: pl.Series, language: str, least: float) -> Dates | None:

@@ -27,6 +27,8 @@ _OF_TEXT = r"(?i)^\s*</?(?:text|doc)[\s>]"
 _CLOSING = r"^\s*</|/>\s*$"
 _DECLARATION = re.compile(r"positional[- ]attributes:(.*?)-->", re.IGNORECASE)
 _ESCAPES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'"}
+_ESCAPES |= {f"&#{code:{way}};": chr(code) for code in b"\"&'<>[]|" for way in ("d", "03d")}
+_ESCAPES |= {"&#x22;": '"', "&#x27;": "'"}
 
 
 def read_vertical(stream: Stream) -> Iterator[Passage]:
@@ -38,7 +40,7 @@ def read_vertical(stream: Stream) -> Iterator[Passage]:
 
 class _Parser:
     def __init__(self, stream: Stream) -> None:
-        self.stream, self.assembler, self.structure = stream, Assembler(), Structure()
+        self.stream, self.assembler, self.structure = stream, Assembler(), Structure(stream)
         self.declared: list[str] = []
         self.layout: Layout | None = None
         self.has_sentences = self.in_sentence = False

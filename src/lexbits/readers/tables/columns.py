@@ -82,6 +82,9 @@ def text_column(frame: pl.DataFrame, wanted: str | None, source: str) -> str:
         worded and sizes[worded[0]] >= max(_PROSE_BYTES, _PROSE_LEAD * sizes[worded[1]])
     ):
         return worded[0]
+    # XML and flattened JSON have ``revision.text`` with no column ``revision`` beside it.
+    if len(inner := [n for n in worded if names_text(n.rpartition(".")[2], None)]) == 1:
+        return inner[0]
     raise InputError(
         f"No column of {source} is clearly the text. Choose one with --text-column: "
         f"{listing(frame.columns)}."

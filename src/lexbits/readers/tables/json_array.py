@@ -34,6 +34,22 @@ def read_json(stream: Stream) -> Iterator[pl.DataFrame]:
         yield parse_lines(stream, "\n".join(lines).encode(), 1)
 
 
+def _has_prose(fields: dict[str, Any]) -> bool:
+    return any(
+        " " in item or not item.isascii() or names_text(key.rpartition(".")[2], None)
+        for key, item in fields.items()
+        if isinstance(item, str)
+    )
+
+
+def _tables(fields: dict[str, Any]) -> dict[str, Any]:
+    return {
+        key: rows
+        for key, rows in fields.items()
+        if rows and isinstance(rows, list) and all(isinstance(row, dict) for row in rows)
+    }
+
+
 def _is_of_collections(value: dict[str, Any]) -> bool:
     return bool(value) and all(isinstance(item, dict | list) for item in value.values())
 
@@ -70,16 +86,15 @@ class _Scanner:
         wanted, name = self._stream.reading.text_column, self._stream.name
         inner = inner_items(value) if wanted else {}
         texts = [item for key, item in (value | inner).items() if names_text(key, wanted)]
-        tables = [
-            k
-            for k, v in value.items()
-            if v and isinstance(v, list) and all(isinstance(r, dict) for r in v)
-        ]
+        arrays = _tables(value)
+        if not (arrays or texts or _has_prose(value | (fields := inner_items(value)))):
+            arrays = _tables(fields)
+        tables = list(arrays)
         if len(tables) == 1 and not any(isinstance(text, str) for text in texts):
             self._stream.omissions.add(
                 "Took the rows of {} from an array inside it", "file", f"{tables[0]!r} in {name}"
             )
-            yield from ((row, json.dumps(row)) for row in value[tables[0]])
+            yield from ((row, json.dumps(row)) for row in arrays[tables[0]])
         elif not any(names_text(key, wanted) for key in inner) and _is_of_collections(value):
             raise InputError(
                 f"{name} is one object of collections, so its documents are not clear. Save "

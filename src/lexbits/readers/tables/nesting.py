@@ -1,9 +1,13 @@
 """The fields of nested objects as columns, named as ``user.group``."""
 
+import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import polars as pl
+
+from lexbits.readers.tables.columns import strings
+from lexbits.readers.text.stretch import utf8
 
 _DEPTH = 5
 _MOST_FIELDS = 100  # An object with more is a mapping of its own keys, and stays one value.
@@ -39,3 +43,30 @@ def with_columns_of(frame: pl.DataFrame, nested: pl.DataFrame) -> pl.DataFrame:
     """A frame and, after its own columns, the fields of the objects in ``nested``."""
     inner = {part.name: part for column in nested for part in inner_columns(column)}
     return frame.hstack([part for name, part in inner.items() if name not in frame.columns])
+
+
+def with_listed_field(frame: pl.DataFrame, name: str) -> pl.DataFrame:
+    """A frame with ``messages.content``, the texts of a list of objects as paragraphs."""
+    holders = [column for column in frame.columns if name.startswith(f"{column}.")]
+    if not holders or name in frame.columns:
+        return frame
+    holder = max(holders, key=len)
+    path = name.removeprefix(f"{holder}.").split(".")
+    texts = ["\n\n".join(_listed(cell, path)) for cell in strings(frame[holder])]
+    if not any(texts):
+        return frame
+    return frame.drop(holder).with_columns(pl.Series(name, list(map(utf8, texts))).cast(pl.String))
+
+
+def _listed(cell: str | None, path: list[str]) -> list[str]:
+    try:
+        values = [json.loads(cell or "null")]
+    except (ValueError, RecursionError):
+        return []
+    for key in path:
+        values = [item.get(key) for item in _items(values) if isinstance(item, dict)]
+    return [item for item in _items(values) if isinstance(item, str)]
+
+
+def _items(values: list[Any]) -> list[Any]:
+    return [item for value in values for item in (value if isinstance(value, list) else [value])]

@@ -10,9 +10,11 @@ from lexbits.readers.streams.omissions import Omissions
 from lexbits.readers.streams.options import Reading
 from lexbits.readers.tables import columns
 from lexbits.readers.tables.html_cells import holds_html, without_html
-from lexbits.readers.tables.nesting import with_columns_of
+from lexbits.readers.tables.nesting import with_columns_of, with_listed_field
 
 _SPELT_LIST = r"""(?s)\A\[["'].*["']\]\z"""
+_SPELT_OBJECTS = r"""(?s)\A[\[{].*["']:.*\}\s*\]?\z"""
+_SENTENCE = r"\S \S+ \S+ \S"
 
 
 class Tables:
@@ -42,7 +44,7 @@ class Tables:
             frame.columns = columns.distinct_names(frame.columns)
             if frame.is_empty():
                 continue
-            frame = with_columns_of(frame, frame)
+            frame = with_listed_field(with_columns_of(frame, frame), self._wanted or "")
             is_first = text_name is None
             text_name = text_name or self._text_name(frame.drop(columns.IDS, strict=False), name)
             frame = frame.rename({columns.IDS: "doc"}, strict=False)
@@ -64,14 +66,26 @@ class Tables:
                 others = [column.filter(kept) for column in others]
             if count := int(missing.sum()):
                 self._omissions.add("Found {} with no text", "document", name, count)
-            if texts.dtype == pl.String and (count := int(texts.str.contains(_SPELT_LIST).sum())):
-                wording = "Read {} as plain text, though spelt like a list of tokens"
-                self._omissions.add(wording, "document", name, count)
+            self._tell_of_shapes(texts, name)
             if len(texts):
                 numbers = pl.int_range(done + 1, done + len(texts) + 1, eager=True)
                 ids = prefix + numbers.cast(pl.String)
                 yield Rows(texts, self._metadata(ids, others, origin or {}))
                 done += len(texts)
+
+    def _tell_of_shapes(self, texts: pl.Series, name: str) -> None:
+        """Notes on texts that seem to be something else than they were taken for."""
+        if texts.dtype != pl.String:
+            if 2 * texts.list.first().str.contains(_SENTENCE).sum() > len(texts):
+                wording = "Took the lists of {} as tokens, though they hold sentences; join those"
+                self._omissions.add(wording, "document", name, len(texts))
+            return
+        for shape, wording in (
+            (_SPELT_LIST, "Read {} as plain text, though spelt like a list of tokens"),
+            (_SPELT_OBJECTS, "Counted the JSON of {} as text; --text-column A.B picks a field"),
+        ):
+            if count := int(texts.str.contains(shape).sum()):
+                self._omissions.add(wording, "document", name, count)
 
     def _shown(self, texts: pl.Series, name: str, may_be_html: bool) -> pl.Series:
         if self._markup:

@@ -9,6 +9,8 @@ from lexbits.readers.text.stretch import utf8
 
 _ESCAPE = re.compile(r"\\[\\{}]")
 _BLOCK_END = re.compile(r"(\\\\)|\\(?:(?:par|cell|nestcell|row)(?![A-Za-z]) ?|\r?\n)")
+# Word gives each run of text a group of its own.
+_DELETED = re.compile(r"\\[\\{}]|(\{(?:\\[a-z]+-?\d*\s*)*?\\deleted(?![a-z0])(?:\\.|[^\\{}])*+\})")
 _HIGH_BYTE = re.compile(r"[\x80-\xff]")
 
 
@@ -25,6 +27,8 @@ def read_rtf(stream: Stream) -> Iterator[bytes]:
     if "\\footnote" in bare or "\\shptxt" in bare:
         wording = "Left out the notes and text boxes of {}; saved as .docx, they are read"
         stream.omissions.add(wording, "file", stream.name)
+    if "\\deleted" in bare:
+        source = _DELETED.sub(lambda found: "" if found[1] else found[0], source)
     source = _BLOCK_END.sub(lambda found: found[1] or r"\par\par ", source)
     if "\\bin" not in bare:
         source = _HIGH_BYTE.sub(lambda found: f"\\'{ord(found[0]):x}", source)

@@ -19,7 +19,9 @@ _TIMING = re.compile(rf"\s*{_TIME}(?:\s*--?>\s*{_TIME}.*|,\d+:\d+:\d+\.\d+\s*)")
 _NO_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
 _TAG = re.compile(r"<rt>[^<]*|</?[A-Za-z][^<>\n]*>|<\d[\d:.]*>|\{(?:\\|[A-Za-z]:)[^{}\n]*\}")
 _WORD_TIME = re.compile(r"<\d[\d:.]*><c>")
-_SOUND = re.compile(r"\[[^\[\]]*\]")
+_LINE_BREAK = re.compile(r"\\N|\[br\]|<br ?/?>")
+# In round brackets, a sound opens its line or is in capitals; the rest may be spoken asides.
+_SOUND = re.compile(r"\[[^\[\]]*\]|^[-– ]*\([^()\n]*\)|\([A-Z][A-Z ,'-]{3,}\)", re.MULTILINE)
 
 
 def read_cues(stream: Stream) -> Iterator[bytes]:
@@ -41,7 +43,7 @@ def read_cues(stream: Stream) -> Iterator[bytes]:
     for at, line in enumerate(lines):
         if "-->" in line and line.lstrip()[:1].isdecimal() and not _TIMING.fullmatch(line):
             stream.omissions.broken_line(stream.name, at + 1, "a cue's times cannot be read.")
-    cues = [html.unescape(_TAG.sub("", cue)).replace("\\N", "\n") for cue in cues]
+    cues = [html.unescape(_TAG.sub("", _LINE_BREAK.sub("\n", cue))) for cue in cues]
     yield _spoken(stream, _unrolled(cues) if _WORD_TIME.search(text) else cues)
 
 
@@ -80,7 +82,7 @@ def read_events(stream: Stream, kind: str) -> Iterator[bytes]:
 def _spoken(stream: Stream, cues: Iterable[str]) -> bytes:
     stream.omissions.add("Left out the times and styles of {}", "subtitle file", stream.name)
     text = "\n".join(cues)
-    what = "{} in square brackets"
+    what = "{} in brackets"
     sounds = len(_SOUND.findall(text))
     if sounds and stream.omissions.leaves_out(what, "caption", stream.name, sounds):
         text = _SOUND.sub("", text)

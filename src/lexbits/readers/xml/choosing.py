@@ -56,21 +56,23 @@ def _reader(
     if root is None:
         return None
     etree.strip_tags(root, etree.Entity)
-    if local(root.tag) not in (*TEXTS, "teiCorpus"):
-        path = record_path(root, stream)
-        stream.omissions.used |= {"keep_all"} if path else set()
-        return Records(stream, path) if path and not stream.reading.keep_all else None
+    is_tei = local(root.tag) in (*TEXTS, "teiCorpus")
+    if not is_tei and (path := record_path(root, stream)):
+        stream.omissions.used.add("keep_all")
+        return None if stream.reading.keep_all else Records(stream, path)
 
     texts = len(list(root.iter(*_anywhere(TEXTS))))
     has_many = texts > 1 or (local(root.tag) == "teiCorpus" and not is_whole)
     etree.strip_elements(root, *_anywhere(NOT_TEXT | AROUND | UNSPOKEN), with_tail=False)
     size = _size([root])
-    is_spoken = 2 * _size(_outermost(root, TURNS)) > size
+    turns = [turn for turn in _outermost(root, TURNS) if is_tei or "who" in turn.attrib]
+    is_spoken = 2 * _size(turns) > size
     words = list(_outermost(root, WORDS))
     is_tagged = any(key in part.attrib for w in words for part in w.iter() for key in ANNOTATIONS)
     if is_tagged and 2 * _size(words) > size:
         return TeiWords(stream, has_many, is_spoken, any("join" in w.attrib for w in words))
-    return Tei(stream, has_many, is_spoken)
+    # Other XML borrows TEI's turns and words, as the Spoken BNC2014 does.
+    return Tei(stream, has_many, is_spoken) if is_tei or is_spoken else None
 
 
 def _anywhere(names: Collection[str]) -> list[str]:
@@ -78,7 +80,9 @@ def _anywhere(names: Collection[str]) -> list[str]:
 
 
 def _outermost(root: Any, names: Collection[str]) -> list[Any]:
-    return [e for e in root.iter(*_anywhere(names)) if local(e.getparent().tag) not in names]
+    return [
+        e for e in root.iterdescendants(*_anywhere(names)) if local(e.getparent().tag) not in names
+    ]
 
 
 def _size(elements: list[Any]) -> int:

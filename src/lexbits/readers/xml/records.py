@@ -36,6 +36,7 @@ _LAYOUT = {
 }
 _DEPTH = 4
 _MOST_FIELDS = 1000
+_FEW_FIELDS = 3
 _SAMPLE = 200
 
 Row = dict[str, str | list[str]]
@@ -60,7 +61,7 @@ def record_path(root: Any, stream: Stream) -> list[str] | None:
         if has_prose or (wanted is None and 2 * size < _size(root)):
             return None
         if len(records) > 1 or (wanted and match_column(wanted, _row(records[0]))):
-            return path if _is_table(records[:_SAMPLE], wanted) else None
+            return path if _is_table(records[:_SAMPLE], stream) else None
         parent = records[0]
     return None
 
@@ -70,12 +71,20 @@ def _size(element: Any) -> int:
     return sum(len(text.strip()) for text in (*element.itertext(), *values))
 
 
-def _is_table(records: list[Any], wanted: str | None) -> bool:
+def _is_table(records: list[Any], stream: Stream) -> bool:
+    wanted = stream.reading.text_column
     name, rows = local(records[0].tag).lower(), list(map(_row, records))
     frame = _frame(rows)
+    # A page of a book has a number, and a page of a wiki has many fields.
+    fields = {key.lower() for key in frame.columns if frame[key].dtype == pl.String} - _LAYOUT
+    is_rich = len(fields) > _FEW_FIELDS and all(len(record) > 1 for record in records)
+    is_part = name in _OF_TEXT or (name in _DIVISIONS and not (is_rich and name == "page"))
     try:
         text = text_column(frame, wanted, "")
     except LexbitsError:
+        if wanted is None and len(fields) > 1 and not (is_part or stream.reading.keep_all):
+            wording = "Read all the fields of {} as one text; --text-column picks one of them"
+            stream.omissions.add(wording, "file", f"<{name}> in {stream.name}")
         return wanted is not None and frame.width > 1
     if wanted is not None:
         return True
@@ -84,7 +93,7 @@ def _is_table(records: list[Any], wanted: str | None) -> bool:
     )
     is_repeated = any(isinstance(row.get(text), list) for row in rows)
     is_usual = 2 * frame[text].count() > frame.height
-    return name not in _OF_TEXT | _DIVISIONS and has_labels and is_usual and not is_repeated
+    return not is_part and has_labels and is_usual and not is_repeated
 
 
 class Records(Collector):

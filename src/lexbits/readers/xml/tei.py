@@ -13,7 +13,7 @@ from lexbits.readers.xml.tei_header import XML_ID, people, text_labels
 TEXTS = ("TEI", "TEI.2", "bncDoc")
 TURNS = ("sp", "u")
 NOT_TEXT = {"teiHeader", "facsimile", "standOff", "sourceDoc", "fw", "del", "figDesc", "desc"}
-NOT_TEXT |= {"rt", "wit", "witDetail", "interpGrp", "spanGrp", "timeline", "fs"}
+NOT_TEXT |= {"rt", "wit", "witDetail", "interpGrp", "spanGrp", "timeline", "fs", "header"}
 AROUND = {"front", "back"}
 UNSPOKEN = {"speaker", "stage", "head", "note", "castList", "set", "trailer", "figure"}
 UNSPOKEN |= {"incident", "kinesic", "vocal", "writing"}
@@ -37,6 +37,8 @@ class Tei(Flow):
         self._header: TreeBuilder | None = None
         self._header_size, self._event = 0, ""
         self._turns: list[Labels] = []
+        self._of_block = ""
+        """ISO 24624 names the speaker on a block around the turn."""
 
     def results(self) -> Iterator[Stretch | Passage]:
         """What has been read since the last call."""
@@ -102,8 +104,11 @@ class Tei(Flow):
             self.boundary()
             self._of_text = {"doc": ""} | ({"id": own} if own else {})
             self.due = self._outside()
+        elif tag == "annotationBlock":
+            self._of_block = attributes.get("who", "")
         elif tag in TURNS and self.is_spoken:
-            who = " ".join(name.lstrip("#") for name in attributes.get("who", "").split())
+            given = attributes.get("who", self._of_block)
+            who = " ".join(name.lstrip("#") for name in given.split())
             self._turns.append({"who": who} | ({"id": own} if own else {}))
             self.due = self._outside()
 
@@ -112,6 +117,8 @@ class Tei(Flow):
         if tag in TURNS and self.is_spoken:
             self._turns.pop()
             self.due = self._outside()
+        elif tag == "annotationBlock":
+            self._of_block = ""
         elif tag in TEXTS:
             self.boundary()
 

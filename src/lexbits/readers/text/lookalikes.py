@@ -1,0 +1,33 @@
+"""Noticing that what is read as plain text has another format, as a tagger's output often has."""
+
+import re
+
+from lexbits.readers.streams.stream import Stream
+
+_LOOKED_AT = 2048
+_OPENINGS = {
+    name: re.compile(pattern)
+    for name, pattern in {
+        "conllu": rb"(?:#.*\n)*1(?:-\d)?(?:\t[^\t\n]+){9}\n",
+        # A word, then a tag in capitals among its fields.
+        "vertical": rb"(?:(?:<.*>\n|\n)*+[^\s<]+\t(?:\S+\t)?[A-Z$.,:][^\sa-z]*(?:\t.*)?\n){4}",
+        "srt": rb"\d+\n\d+:\d\d:\d\d[,.]\d+ --> ",
+        "vtt": rb"WEBVTT\s",
+        "chat": rb"@(?:UTF8|Begin)\n",
+        "rtf": rb"\{\\rtf",
+        "html": rb"(?i)(?:<\?xml.*\s*)?<(?:!doctype html|html[ >])",
+        "xml": rb"<\?xml |<TEI[ >]",
+        "jsonl": rb'\{"[^"\n]+": ?.*\}\n\{"',
+    }.items()
+}
+
+
+def tell_of_other_format(opening: bytes, stream: Stream) -> None:
+    """Give a note if a text starts as a known format does."""
+    start = opening[:_LOOKED_AT].lstrip()
+    if name := next((name for name, sign in _OPENINGS.items() if sign.match(start)), None):
+        wording = (
+            f"Some plain text looks like {name}, so its mark-up counts as words; "
+            f"--input-format {name} reads it as that"
+        )
+        stream.omissions.add(wording, "file", stream.name)
