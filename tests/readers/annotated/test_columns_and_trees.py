@@ -273,3 +273,21 @@ def test_a_span_cuts_nothing_where_no_sentences_are_marked(save):
     content = '<text id="t">\nwe\n<entity type="X">\nowls\n</entity>\ndon&#39;t\n</text>\n'
     pairs = lb.frequencies(save("a.vrt", content), size=2)
     assert counts(pairs) == {"we owls": 1, "owls don't": 1}
+
+
+@pytest.mark.parametrize("lemmas", ["|leave:0.8|left:0.2|", "leave,left", "leave-v;left-j"])
+def test_other_spellings_of_a_set_of_lemmas(save, lemmas):
+    corpus = lb.read(save("a.vrt", f"left\tX\t{lemmas}\n"), columns="word,pos,lemma")
+    assert [lb.concordance(corpus, q, layer="lemma").height for q in ("leave", "left")] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        ("1 Owls NNS,2-3 dont _,2 do VB,3 nt RB", "numbers"),
+        ("owl Owls NNS,fly flying VBG,home home RB", "lemmas"),
+    ],
+)
+def test_a_first_column_that_is_not_the_words_is_refused(save, lines, cause):
+    with pytest.raises(lb.InputError, match=f"column 1 .*{cause}.*--columns"):
+        lb.read(save("a.vrt", lines.replace(" ", "\t").replace(",", "\n")))

@@ -156,6 +156,13 @@ def test_epub(paragraphs, table):
         table("a.epub", zipped({name: part for name, part in EPUB.items() if name != "a.html"}))
 
 
+def test_an_e_books_numbers_of_pages_and_notes_and_its_older_contents(paragraphs):
+    page = '<p>Owls<a epub:type="noteref">1</a> f<span class="x pagenum">[Pg 8]</span>ly</p>'
+    listing = EPUB["b/p.opf"].replace(' properties="nav"/>', '/><reference type="toc" href="n.html"/>')
+    book = zipped(EPUB | {"a.html": page, "b/p.opf": listing})
+    assert paragraphs("a.epub", book) == ["first", "Owls fly"]
+
+
 def test_a_text_box_is_read_once_after_its_paragraph(paragraphs):
     box = "<txbxContent><p><r><t>Boxed</t></r></p></txbxContent>"
     shape = f"<AlternateContent><Choice>{box}</Choice><Fallback>{box}</Fallback></AlternateContent>"

@@ -21,6 +21,7 @@ _RELATION = re.compile(
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"(?:[A-Za-z][\w.-]*?)??([+-]?\d{1,9})")
+_NUMBERS = re.compile(r"\d+(?:[-.|:]\d+)*")
 _CHUNK = re.compile(r"O|[BIESLU]-.+")
 _LARGE = 300
 
@@ -43,10 +44,16 @@ def guessed_roles(columns: Sequence[list[str]], name: str) -> Roles:
     words = columns[roles["word"]]
     if free and _share(words, lambda w: w.isupper() and _is_tag(w)) > 0.6:
         raise _unclear(name, f"column {roles['word'] + 1} holds tags, where the words should be")
+    if free and _share(words, _NUMBERS.fullmatch) > 0.9:
+        raise _unclear(
+            name, f"column {roles['word'] + 1} holds numbers, where the words should be"
+        )
     free = {at: cells for at, cells in free.items() if not {*cells} <= {*EMPTY}}
     alike = {at: free.pop(at) for at in list(free) if _likeness(free[at], words) > 0.5}
     if alike:
         roles["lemma"] = min(alike, key=lambda at: _rank_as_lemma(alike[at], words))
+        if _is_inflected(alike[roles["lemma"]], words):
+            raise _unclear(name, f"column {roles['word'] + 1} seems to hold lemmas, not the words")
     _take_tree(free, roles)
     take("feats", lambda cells: _share(cells, lambda cell: "=" in cell[1:]) > 0.9)
     free = {
@@ -142,6 +149,14 @@ def _rank_as_lemma(cells: list[str], words: list[str]) -> tuple[bool, int, int]:
     bare = list(map(_bare, cells))
     same = sum(cell == word.lower() for cell, word in zip(bare, words, strict=True))
     return same == len(words), len({*bare}), len("".join(cells))
+
+
+def _is_inflected(cells: list[str], words: list[str]) -> bool:
+    """Whether a column has the capitals and the endings that the supposed words lack."""
+    pairs = [(cell, word) for cell, word in zip(map(_bare, cells), words, strict=True) if cell != word]
+    capitals = [sum(map(str.istitle, column)) for column in (cells, words)]
+    longer = sum(cell.startswith(word) - word.startswith(cell) for cell, word in pairs)
+    return capitals[0] > 2 * capitals[1] and longer > 0
 
 
 def _is_wordy(cells: list[str], words: list[str]) -> bool:

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from lexbits._errors import InputError
 from lexbits.readers.annotated.guessing import EMPTY, LEMMA_SUFFIX, guessed_roles, is_universal
-from lexbits.readers.annotated.roles import described, named_roles
+from lexbits.readers.annotated.roles import Roles, described, named_roles
 from lexbits.readers.annotated.trees import Numbers, distances, numbered
 from lexbits.readers.streams.stream import Stream
 
@@ -47,7 +47,7 @@ class Layout:
             wording = "Told the columns of {} by their content; --columns overrules that"
             stream.omissions.add(wording, "file", spelt)
 
-        lemmas = _members(_field(sample, roles.get("lemma")))
+        lemmas = _lemmas(sample, roles)
         lemmas = lemmas.filter(lemmas.str.contains(r"^\w"))
         self.has_suffix = lemmas.str.contains(LEMMA_SUFFIX).sum() > 0.8 * len(lemmas)
         if self.has_suffix and "lempos" not in roles:
@@ -70,7 +70,7 @@ class Layout:
     def tokens(self, cells: pl.Series, gaps: pl.Series, lines: Numbers) -> pl.DataFrame:
         """The tokens of some lines that fit."""
         roles = self.roles
-        lemmas = _members(_field(cells, roles.get("lemma")).replace(_NO_LEMMA, ""))
+        lemmas = _lemmas(cells, roles).replace(_NO_LEMMA, "")
         if self.has_suffix:
             suffix = LEMMA_SUFFIX.removesuffix("$") + r"(\||$)"
             lemmas = lemmas.str.replace_all(suffix, "${1}${2}")
@@ -132,6 +132,16 @@ def _field(cells: pl.Series, at: int | None) -> pl.Series:
 def _members(values: pl.Series) -> pl.Series:
     """CWB writes a set as ``|a|b|``."""
     return values.str.strip_chars("|")
+
+
+def _lemmas(cells: pl.Series, roles: Roles) -> pl.Series:
+    """Korp may rank a set, as in ``|a:0.8|b:0.2|``, and Sketch Engine writes ``a,b`` or ``a;b``."""
+    given = _field(cells, roles.get("lemma"))
+    if given.str.contains("[^,;:][,;:]").any():
+        given = given.str.replace_all(r"(\p{L}):-?[0-9][0-9.e-]*\|", "${1}|")
+        parted = given.str.replace_all(r"(\p{L})[,;](\p{L})", "${1}|${2}")
+        given = given.zip_with(_field(cells, roles["word"]).str.contains("[,;]"), parted)
+    return _members(given)
 
 
 def _numbers(values: pl.Series) -> Numbers:

@@ -53,6 +53,8 @@ def _listing(package: zipfile.ZipFile, path: str, stream: Stream) -> _Listing:
 
 def _pages(package: zipfile.ZipFile, path: str, book: _Listing, stream: Stream) -> Iterator[bytes]:
     items = {item.get("id"): item for item in book.elements.get("item", [])}
+    # A guide's link with a fragment may point into a page that holds the text too.
+    contents = {r.get("href", "") for r in book.elements.get("reference", []) if r.get("type") == "toc"}
     locked = set()
     if (name := "META-INF/encryption.xml") in package.namelist():
         references = _listing(package, name, stream).elements.get("CipherReference", [])
@@ -62,7 +64,7 @@ def _pages(package: zipfile.ZipFile, path: str, book: _Listing, stream: Stream) 
         page = posixpath.join(posixpath.dirname(path), unquote(item.get("href", key or "")))
         if (page := posixpath.normpath(page)) in locked:
             raise InputError(f"{stream.name} is locked by DRM. Use a copy that is not.")
-        is_contents = "nav" in item.get("properties", "").split()
+        is_contents = "nav" in item.get("properties", "").split() or item.get("href") in contents
         if "html" not in item.get("media-type", "html") or (
             is_contents and stream.omissions.leaves_out("the contents of {}", "book", stream.name)
         ):

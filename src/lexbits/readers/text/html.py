@@ -7,6 +7,8 @@ from lexbits.readers.text.gutenberg import without_licence
 from lexbits.readers.text.markup import BOUNDARY, Collector, feed, flowing
 
 _UNSHOWN = {"title", "script", "style", "template", "noscript", "svg", "rt", "rp", "iframe", "del"}
+# Numbers of pages and notes, which e-books put in the middle of a sentence or on the end of a word.
+_MARKS = {"pagebreak", "doc-pagebreak", "pagenum", "noteref", "doc-noteref", "fnanchor"}
 _BLOCKS = frozenset(
     "address article aside blockquote body button caption center dd details dialog div dl dt "  # noqa: SIM905
     "fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main menu nav "
@@ -33,7 +35,12 @@ class _Page(Collector):
     preformatted = 0
 
     def skips(self, tag: str, attributes: Mapping[str, str]) -> bool:
-        return tag in _UNSHOWN or "hidden" in attributes
+        if tag in _UNSHOWN or "hidden" in attributes:
+            return True
+        if tag not in ("a", "span", "sup") or not attributes:
+            return False
+        kinds = " ".join(attributes.get(name, "") for name in ("epub:type", "role", "class"))
+        return not _MARKS.isdisjoint(kinds.split())
 
     def enter(self, tag: str, attributes: Mapping[str, str]) -> None:
         self.preformatted += tag == "pre"
