@@ -158,7 +158,9 @@ def test_epub(paragraphs, table):
 
 def test_an_e_books_numbers_of_pages_and_notes_and_its_older_contents(paragraphs):
     page = '<p>Owls<a epub:type="noteref">1</a> f<span class="x pagenum">[Pg 8]</span>ly</p>'
-    listing = EPUB["b/p.opf"].replace(' properties="nav"/>', '/><reference type="toc" href="n.html"/>')
+    listing = EPUB["b/p.opf"].replace(
+        ' properties="nav"/>', '/><reference type="toc" href="n.html"/>'
+    )
     book = zipped(EPUB | {"a.html": page, "b/p.opf": listing})
     assert paragraphs("a.epub", book) == ["first", "Owls fly"]
 

@@ -45,9 +45,7 @@ def guessed_roles(columns: Sequence[list[str]], name: str) -> Roles:
     if free and _share(words, lambda w: w.isupper() and _is_tag(w)) > 0.6:
         raise _unclear(name, f"column {roles['word'] + 1} holds tags, where the words should be")
     if free and _share(words, _NUMBERS.fullmatch) > 0.9:
-        raise _unclear(
-            name, f"column {roles['word'] + 1} holds numbers, where the words should be"
-        )
+        raise _unclear(name, f"column {roles['word'] + 1} holds numbers, where the words should be")
     free = {at: cells for at, cells in free.items() if not {*cells} <= {*EMPTY}}
     alike = {at: free.pop(at) for at in list(free) if _likeness(free[at], words) > 0.5}
     if alike:
@@ -153,7 +151,9 @@ def _rank_as_lemma(cells: list[str], words: list[str]) -> tuple[bool, int, int]:
 
 def _is_inflected(cells: list[str], words: list[str]) -> bool:
     """Whether a column has the capitals and the endings that the supposed words lack."""
-    pairs = [(cell, word) for cell, word in zip(map(_bare, cells), words, strict=True) if cell != word]
+    pairs = [
+        (cell, word) for cell, word in zip(map(_bare, cells), words, strict=True) if cell != word
+    ]
     capitals = [sum(map(str.istitle, column)) for column in (cells, words)]
     longer = sum(cell.startswith(word) - word.startswith(cell) for cell, word in pairs)
     return capitals[0] > 2 * capitals[1] and longer > 0

@@ -54,7 +54,9 @@ def _listing(package: zipfile.ZipFile, path: str, stream: Stream) -> _Listing:
 def _pages(package: zipfile.ZipFile, path: str, book: _Listing, stream: Stream) -> Iterator[bytes]:
     items = {item.get("id"): item for item in book.elements.get("item", [])}
     # A guide's link with a fragment may point into a page that holds the text too.
-    contents = {r.get("href", "") for r in book.elements.get("reference", []) if r.get("type") == "toc"}
+    contents = {
+        r.get("href", "") for r in book.elements.get("reference", []) if r.get("type") == "toc"
+    }
     locked = set()
     if (name := "META-INF/encryption.xml") in package.namelist():
         references = _listing(package, name, stream).elements.get("CipherReference", [])
