@@ -15,5 +15,5 @@ def test_the_sample_has_groups_of_distinct_documents(documents):
 
 
 def test_the_sample_is_read_without_a_note(caplog):
-    assert lb.read("sample:python").documents > 100
+    assert len(lb.read("sample:python")) > 100
     assert caplog.text == ""

@@ -103,3 +103,8 @@ def test_a_missing_extra_gives_the_install_command(monkeypatch):
     segmenters.named.cache_clear()
     with pytest.raises(lb.MissingExtraError, match=r"pip install .*\[jieba\]"):
         lb.read(["北京"], tokenizer="jieba")
+
+
+def test_a_query_does_not_match_inside_one_of_sudachis_words():
+    found = lb.concordance(["寒気がする。", "いい気がする。"], "気がする", tokenizer="sudachi")
+    assert found["doc"].to_list() == ["2"]
