@@ -274,4 +274,9 @@ def open_view(
     call = current_call()
     assert call is not None
     runner = call.cleanup.enter_context(workers.runner(running))
-    return View(load(unwrapped(source), loading, runner), runner, matching, terms, page, bool(cql))
+    contents = load(unwrapped(source), loading, runner)
+    vocabulary, budget = contents.vocabulary, runner.here.budget
+    if not budget.holds(vocabulary.memory):
+        raise budget.refuse(vocabulary.size, vocabulary.memory)
+    runner = replace(runner, budget=runner.budget.beside(vocabulary.memory))
+    return View(contents, runner, matching, terms, page, bool(cql))

@@ -21,6 +21,12 @@ _USUAL_LAYERS = (*WORD_LAYERS, "pos", "tag", "feats", "dep")
 _NO_TAG = "_"
 _USUAL = "word", False, False
 _TYPES_AT_ONCE = 1 << 17
+_BYTES_A_SAVED_TYPE = 68
+
+
+def bytes_to_build(types: int, text: int) -> int:
+    """The memory that so many types take to number, fold and count, as measured."""
+    return 112 * types + 4 * text
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +80,14 @@ class Vocabulary:
         """The number of types."""
         usual = self._foldings.get(_USUAL)
         return self.table.height if usual is None else len(usual.codes.load())
+
+    @lazy
+    def memory(self) -> int:
+        """About how many bytes it takes, with what a question keeps for each type."""
+        if not isinstance(self.types, HeldFrame):
+            return _BYTES_A_SAVED_TYPE * self.size
+        types = self.types.frame
+        return bytes_to_build(types.height, int(types.estimated_size()))
 
     @lazy
     def attributes(self) -> tuple[str, ...]:

@@ -1,7 +1,10 @@
 """How a memory budget is shared out."""
 
+import ctypes
+import math
 import re
-from dataclasses import dataclass
+import sys
+from dataclasses import dataclass, replace
 
 from lexbits._errors import OptionError
 from lexbits._notes import note
@@ -10,6 +13,8 @@ _UNITS = {"": 0, "k": 1, "m": 2, "g": 3, "t": 4}
 _SIZE = re.compile(r"\s*(\d+\.?\d*|\.\d+)\s*(?:([kmgt])(i?))?b?\s*", re.IGNORECASE)
 
 _LIBRARIES = 200_000_000  # Python, Polars and Numba, before any text.
+_LEAST_WORK = 60_000_000  # Compiled code, and tasks at their smallest.
+_LEEWAY = 1.1
 _MOST_BYTES = 1 << 60
 _PROCESS = 100_000_000
 _SMALLEST_TASK = 12_000_000
@@ -26,6 +31,12 @@ def parse_size(size: int | str) -> int:
     return int(min(float(match[1]) * unit, _MOST_BYTES))
 
 
+def give_back_memory() -> None:
+    """The GNU allocator keeps what each thread has freed, where the next step cannot use it."""
+    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
+        library.malloc_trim(0)
+
+
 @dataclass(frozen=True)
 class Budget:
     """The sizes that keep a run within its memory.
@@ -40,9 +51,11 @@ class Budget:
     remote: bool = False
     saving: bool = False
     """Larger shards are a little slower to make, and quicker for every later question."""
+    limit: int | None = None
+    """The bytes that the user allows, if any were given and lexbits itself fits in them."""
 
     @classmethod
-    def share(cls, memory: int, jobs: int) -> "Budget":
+    def share(cls, memory: int, jobs: int, given: bool = False) -> "Budget":
         """Share out ``memory`` bytes, with fewer jobs if they would not fit."""
         spare = max(memory - _LIBRARIES, 0)
         if spare < 4 * _SMALLEST_TASK:
@@ -50,8 +63,29 @@ class Budget:
                 "lexbits itself needs about 250MB, which is more than --memory gives. "
                 "Working in the smallest steps, with everything else on disk."
             )
+            given = False
         jobs = max(1, min(jobs, spare // (4 * _SMALLEST_TASK)))
-        return cls(jobs, spare, max(spare // (4 * jobs), _SMALLEST_TASK))
+        task_bytes = max(spare // (4 * jobs), _SMALLEST_TASK)
+        return cls(jobs, spare, task_bytes, limit=memory if given else None)
+
+    def beside(self, vocabulary: int) -> "Budget":
+        """What a vocabulary of so many bytes leaves, if it is larger than its share."""
+        if self.remote or vocabulary <= self.spare // 4:
+            return self
+        spare = max((self.spare - vocabulary) * 4 // 3, min(self.spare, 4 * _SMALLEST_TASK))
+        return replace(self, spare=spare, task_bytes=max(spare // (4 * self.jobs), _SMALLEST_TASK))
+
+    def holds(self, vocabulary: int, stored: float = 0) -> bool:
+        """Whether a vocabulary of so many bytes fits beside a store with a share of the rest."""
+        return self.limit is None or _least(vocabulary, stored) <= self.limit
+
+    def refuse(self, types: int, vocabulary: int, stored: float = 0) -> OptionError:
+        """The error for a vocabulary that does not fit."""
+        least = math.ceil(_least(vocabulary, stored) / 10**7) * 10
+        return OptionError(
+            f"This corpus has about {round(types, -4):,} distinct forms, which must all be in "
+            f"memory. Give at least --memory {least}MB."
+        )
 
     @property
     def _scale(self) -> int:
@@ -71,3 +105,7 @@ class Budget:
     def rows(self, bytes_a_row: int) -> int:
         """How many rows one task takes, if it needs so much working memory for each."""
         return max(1, min(self.task_bytes // bytes_a_row, _ROWS_A_TASK * self._scale))
+
+
+def _least(vocabulary: int, stored: float) -> float:
+    return (_LIBRARIES * (1 - stored) + _LEAST_WORK + vocabulary) / (_LEEWAY - stored)

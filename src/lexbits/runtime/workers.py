@@ -92,9 +92,8 @@ class Workers:
                 _initialise_libraries()
                 sweep(self.running.scratch or tempfile.gettempdir())
                 jobs, memory = self.running.jobs, self.running.memory
-                budget = Budget.share(
-                    _default_memory() if memory is None else parse_size(memory), jobs or _cores()
-                )
+                size = _default_memory() if memory is None else parse_size(memory)
+                budget = Budget.share(size, jobs or _cores(), memory is not None)
                 pool = ThreadPoolExecutor(budget.jobs, thread_name_prefix="lexbits")
                 cache = Cache(int(budget.spare * _SHARE_FOR_THE_CACHE))
                 self._started = os.getpid(), budget, pool, cache

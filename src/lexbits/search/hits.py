@@ -125,10 +125,10 @@ class Hits:
             return np.arange(start, stop)
         return self.order.load()[start:stop].astype(np.int64)
 
-    def take(self, numbers: Positions) -> list[Matches]:
-        """The hits with some ascending numbers, shard by shard; at least one part."""
-        parts = [run.load(chosen) for run, chosen in self._by_run(numbers) if len(chosen)]
-        return parts or [self.runs[0].load(numbers)]
+    def take(self, numbers: Positions) -> Iterator[Matches]:
+        """The hits with some ascending numbers, one shard at a time; at least one part."""
+        parts = [(run, chosen) for run, chosen in self._by_run(numbers) if len(chosen)]
+        return (run.load(chosen) for run, chosen in parts or [(self.runs[0], numbers)])
 
     def sample(self, size: int, seed: int) -> "Hits":
         """So many of the hits, drawn at random, in the order of the corpus."""

@@ -1,6 +1,7 @@
 """Numbers for strings: a hash table over UTF-8 bytes."""
 
 import mmap
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -107,14 +108,15 @@ class Interner:
         """The strings in the order of their numbers, each followed by NUL."""
         return self.pool[:-_PADDING].tobytes()
 
-    def strings(self) -> pl.Series:
-        """The strings in the order of their numbers. The table makes way, until it is next used."""
+    def parts(self) -> Iterator[bytes]:
+        """`text` in parts, less each one's last NUL. The table makes way until it is next used."""
         self._slots = _NO_SLOTS
         edges = self._offsets[[*range(0, self._count, _STRINGS_AT_ONCE), self._count]]
-        parts = [
-            pl.Series([self._pool[start : stop - 1].tobytes()]).cast(pl.String).str.split("\0")[0]
-            for start, stop in pairwise(edges)
-        ]
+        return (self._pool[start : stop - 1].tobytes() for start, stop in pairwise(edges))
+
+    def strings(self) -> pl.Series:
+        """The strings in the order of their numbers."""
+        parts = [pl.Series([part]).cast(pl.String).str.split("\0")[0] for part in self.parts()]
         return pl.concat(parts, rechunk=True) if parts else pl.Series(dtype=pl.String)
 
     def _make_table(self, slots: int) -> None:

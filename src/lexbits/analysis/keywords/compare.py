@@ -34,6 +34,7 @@ from lexbits.measures.discrimination import (
     infinite_because,
     priors_of,
 )
+from lexbits.runtime.budget import give_back_memory
 from lexbits.runtime.store import Stored
 
 _WORDS = Counting()
@@ -143,6 +144,7 @@ def compared(
         crossing = Crossing(lengths, strata, sides, LabelSets.single(len(groups)))
         filled = int(np.count_nonzero(crossing.stratum_words))
         units.tell_idle(crossing.idle, filled, "one group only")
+    give_back_memory()
     unit_of = None if units.units is None else units.units.of_document
     vectors = DocumentVectors.of(tally, lengths, sides, strata, len(groups), unit_of)
     store = runner.store(0.05)
@@ -162,6 +164,7 @@ def compared(
     )
     every = ~np.eye(len(groups), dtype=bool)
     pairs = np.argwhere(every if both_orders else np.triu(every))
+    give_back_memory()
     observed, sums = _run(view, pairing, pairs)
     if len(endless := np.flatnonzero(np.isinf(observed))):
         words = pairing.lacking(*pairs[endless[0]])

@@ -1,24 +1,26 @@
 """Batches of documents to a vocabulary and shards."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Protocol
+from typing import NoReturn, Protocol
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from lexbits._gaps import LINE, PARAGRAPH
+from lexbits._notes import remark
 from lexbits._ranges import distinct, offsets_of
+from lexbits.corpus.build.estimating import estimated_size
 from lexbits.corpus.build.splitting import Split, Splitter, within_documents
 from lexbits.corpus.build.tagged_text import tell_of_untagged, with_layout
 from lexbits.corpus.contents import Contents
 from lexbits.corpus.shard import Shard
 from lexbits.corpus.tokens import gaps_of, open_documents, pack, retyped
-from lexbits.corpus.vocabulary import Vocabulary
+from lexbits.corpus.vocabulary import Vocabulary, bytes_to_build
 from lexbits.readers import Batch, Tokens
 from lexbits.runtime.runner import Runner
 from lexbits.runtime.store import Filed, HeldFrame, Store, Stored
@@ -147,13 +149,17 @@ class _Builder:
         splitter = Splitter(self.split)
         pieces: list[_Piece] = []
         table, parts = pl.DataFrame(), None
-        for done in results():
+        budget, stream = self.runner.here.budget, results()
+        for done in stream:
             metadata, continues, sent = headers.popleft()
             if isinstance(sent, Filed):
                 self.store.discard(sent)
             self.unwrapped |= done.unwrapped
             cuts, numbers = splitter.cut(done.starts, done.candidates, continues)
             types, size = self.types.add_terminated(done.types), int(done.starts[-1])
+            needed = bytes_to_build(len(self.types), len(self.types.pool))
+            if not budget.holds(needed, _SHARE_OF_MEMORY):
+                self._refuse(stream, headers.popleft)
             head = int(cuts[0]) if len(cuts) else size
             if head:
                 pieces.append(
@@ -167,6 +173,21 @@ class _Builder:
                 table, parts = metadata, numbers
         if pieces:
             yield self._join(pieces, table, parts)
+
+    def _refuse(self, rest: Iterator[_Tokenised], forget: Callable[[], object]) -> NoReturn:
+        """Read on, keeping nothing, so that the error can name a budget that will do."""
+        remark("The vocabulary has outgrown --memory. Reading on, to tell how much it needs.")
+
+        def types() -> Iterator[bytes]:
+            yield from self.types.parts()
+            self.types = Interner()
+            for done in rest:
+                forget()
+                self.store.discard(done.tokens)
+                yield done.types
+
+        count, text = estimated_size(types())
+        raise self.runner.here.budget.refuse(count, bytes_to_build(count, text), _SHARE_OF_MEMORY)
 
     def _join(
         self, pieces: list[_Piece], table: pl.DataFrame, parts: NDArray[np.uint32] | None

@@ -25,6 +25,7 @@ from lexbits.analysis.view import Listing, View
 from lexbits.corpus.documents.groups import Groups
 from lexbits.inference.permutation import DEALS
 from lexbits.measures.association import ASSOCIATION
+from lexbits.runtime.budget import give_back_memory
 
 ASSOCIATION_MEASURES = ("salience", "pmi", "log_dice", "llr")
 KEYNESS_MEASURES = ("residual", "log_ratio", "llr")
@@ -91,6 +92,7 @@ def apart(view: View) -> Iterator[View]:
     """A view whose stores end with the block, so that one finding's memory serves the next."""
     with ExitStack() as stores:
         yield replace(view, runner=replace(view.runner, cleanup=stores))
+    give_back_memory()
 
 
 def find_terms(view: View, terms: str | Sequence[str]) -> Chosen:
