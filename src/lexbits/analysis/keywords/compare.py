@@ -164,6 +164,7 @@ def compared(
     )
     every = ~np.eye(len(groups), dtype=bool)
     pairs = np.argwhere(every if both_orders else np.triu(every))
+    del tally, lengths, sides, strata
     give_back_memory()
     observed, sums = _run(view, pairing, pairs)
     if len(endless := np.flatnonzero(np.isinf(observed))):
