@@ -13,6 +13,8 @@ _REPEATED = ("remove", "where", "show", "measure", "terms")
 def command_line(name: str, arguments: Sequence[Any], options: Mapping[str, Any]) -> str | None:
     """The command, or None if only Python can say the arguments."""
     options, words = _shaping(options), list[str]()
+    if isinstance(targets := options.get("target"), list) and not _any_has_comma(targets):
+        options["target"] = ",".join(map(str, targets))
     for argument in arguments:
         paths = isinstance(argument, list) and all(isinstance(a, PathLike) for a in argument)
         if not (paths or isinstance(argument, str | PathLike)):
@@ -51,6 +53,10 @@ def _shaping(options: Mapping[str, Any]) -> dict[str, Any]:
         for name, value in options.items()
         if name not in RunningOptions.__annotations__ and value is not None and value is not False
     }
+
+
+def _any_has_comma(values: Sequence[object]) -> bool:
+    return any("," in str(value) for value in values)
 
 
 def _is_spelt(name: str, value: object) -> bool:

@@ -14,7 +14,7 @@ from typing import Any
 import lexbits
 from lexbits._errors import OptionError, unknown
 from lexbits._options import SourceOptions, flag, one_of
-from lexbits.corpus.stopwords import LANGUAGES
+from lexbits.corpus.stopwords import LANGUAGES, is_file
 
 COMMANDS = (
     *("collocations", "collocates", "concordance", "breakdown", "sketch", "related", "explain"),
@@ -33,11 +33,13 @@ _ASKING = frozenset(
     word word1 word2 decimal_mark filler min_group_count min_group_documents min_per_million
     """.split()  # noqa: SIM905
 )
-_READING = frozenset(
+READING = frozenset(
     """columns date_format encoding encoding_errors input_format keep_all label_separator language
     markup metadata name_pattern remove sheet skip_bad split text_column tokenizer decimal_mark
     """.split()  # noqa: SIM905
 )
+NEVER_GIVEN = frozenset(("source", "sink", "scratch", "scheduler", "jobs", "memory", "quiet"))
+"""These name paths or machines, or spend the server's means, so no request may give them."""
 _NAMES = ("stopwords", "lemmas", "by", "unit", "strata")
 """Python may also give these as lists or paths."""
 _TRUTHS = {"true": True, "1": True, "": True, "false": False, "0": False}
@@ -62,18 +64,28 @@ def arguments_of(command: str, pairs: Pairs) -> dict[str, Any]:
         needed = parameter.default is parameter.empty and parameter.kind != parameter.VAR_KEYWORD
         if needed and name not in given:
             raise OptionError(f"{command} needs {name}=.")
-    for name in given.get("stopwords", "none").split(","):
-        one_of("stopwords", name.lower(), ["none", *LANGUAGES, *LANGUAGES.values()])
+    if "stopwords" in given:
+        _check_stopwords(given["stopwords"])
     lemmas = given.get("lemmas", "en")
     if not re.fullmatch("[a-z]{2,3}", lemmas) or Path(lemmas).is_file():
         raise OptionError(f"Here --lemmas takes a language's code, such as en, not {lemmas!r}.")
     return given
 
 
+def _check_stopwords(text: str) -> None:
+    """Languages, and words to take out of their lists; never a file."""
+    names = [name.strip() for name in text.split(",")]
+    for name in names:
+        if not re.fullmatch(r"-[^/\\]+", name):
+            one_of("stopwords", name.lower(), ["none", *LANGUAGES, *LANGUAGES.values()])
+    if any(map(is_file, [text, *names])):
+        raise OptionError(f"Here --stopwords takes no file, and {text!r} would name one.")
+
+
 def reading_of(pairs: Pairs) -> dict[str, Any]:
     """The options for reading uploaded files. ``metadata`` is the name of one of them."""
     hints = typing.get_type_hints(SourceOptions)
-    given = _parsed(pairs, {name: hints[name] for name in sorted(_READING)})
+    given = _parsed(pairs, {name: hints[name] for name in sorted(READING)})
     one_of("tokenizer", given.get("tokenizer", "icu"), tokenizers())
     return given
 
@@ -104,6 +116,8 @@ def types_of(command: str) -> dict[str, Any]:
 def _parsed(pairs: Pairs, types: Mapping[str, Any]) -> dict[str, Any]:
     texts: dict[str, list[str]] = {}
     for name, text in pairs:
+        if name in NEVER_GIVEN:
+            raise OptionError(f"A request may not give {name}=. The explorer itself sets it.")
         if name not in types:
             raise unknown("option", name, types)
         texts.setdefault(name, []).append(text)

@@ -109,8 +109,8 @@ def _comparing(contents: Contents, found: Contrasts, given: Mapping[str, Any]) -
     yield (
         "The p-values of keywords come from a saddlepoint approximation; q is the false discovery "
         "rate (Benjamini and Hochberg 1995). Distances are Jensen–Shannon divergences; their "
-        f"chance levels and p-values come from {found.permutations:,} random reassignments of whole "
-        f"{'units' if found.design.unit else 'documents'}."
+        f"chance levels and p-values come from {found.permutations:,} random reassignments of "
+        f"whole {'units' if found.design.unit else 'documents'}."
     )
 
 

@@ -10,7 +10,7 @@ const TERMS = {
   group2: ["Other group"],
   pos: ["Tag"],
   count_rest: ["Elsewhere", "The count in all other groups."],
-  per_million: ["Per million", "The count for each million words, so that sizes can differ."],
+  per_million: ["Per million", "The count in each million words, for comparing texts of different sizes."],
   share: ["Share", "The part of all matches."],
   expected: ["Expected", "The count if the words took no notice of each other."],
   dispersion: ["DP", "How unevenly it is spread over the documents: 0 is even, and near 1 is all in one place."],
@@ -59,6 +59,7 @@ const TERMS = {
   mattr: ["MATTR", "The share of different words in a window of 100, on average."],
   mtld: ["MTLD", "How many words go by, on average, before the text grows repetitive."],
   best: ["Best fit", "The group whose other documents predict this one best."],
+  evidence: ["Evidence", "The words that speak most for that group."],
   margin: ["Margin", "The bits a word by which that group beats the next."],
 };
 

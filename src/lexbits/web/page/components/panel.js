@@ -41,6 +41,7 @@ function pager(offset, size, total, turn) {
     button(name, () => end || to(wanted), { "data-key": name, "aria-disabled": String(end) })
   );
   const number = element("input", { type: "number", min: 1, max: pages, value: page, "data-key": "page" });
+  number.style.setProperty("--digits", String(String(pages).length));
   number.addEventListener("change", () => to(Math.round(number.valueAsNumber) || 1));
   return (pages > 1 || offset > 0) && element(
     "div",

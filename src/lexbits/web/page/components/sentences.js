@@ -7,7 +7,8 @@ import { counted, spell, verdictOf } from "./numbers.js";
 
 /** @param {Row} row */
 function verdictSentence(row, unit = "documents") {
-  const figure = "q" in row ? `q = ${spell(row.q)}` : `p = ${spell(row.p)}`;
+  const name = "q" in row ? "q" : "p";
+  const figure = row[name] < 0.001 ? `${name} < 0.001` : `${name} = ${row[name]?.toFixed(3)}`;
   return {
     untested: "It could not be tested, so it may be chance.",
     doubtful: `Judged by ${unit}, that could be chance (${figure}).`,
@@ -50,5 +51,5 @@ export function distanceSentence(row, unit) {
 /** @param {Row} row @param {string} over @param {string} [unit] */
 export function trendSentence(row, over, unit) {
   return `${quoted(row.term)} ${row.slope < 0 ? "falls" : "rises"} by ${spell(Math.abs(row.slope))} per ` +
-    `million words for each step of ${named(over)}. ${verdictSentence(row, unit)}`;
+    `million words ${/^years?$/i.test(over) ? "a year" : `for each step of ${named(over)}`}. ${verdictSentence(row, unit)}`;
 }

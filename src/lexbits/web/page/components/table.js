@@ -71,6 +71,6 @@ export function cautions(rows) {
   return doubtful + untested > 0 && hint(
     doubtful > 0 && `${some(doubtful)} could be chance (${"q" in rows[0] ? "q" : "p"} above ${LEVEL}). `,
     untested > 0 && `${some(untested)} could not be tested, and so may be chance. `,
-    "Such rows are in grey italics, and their marks in a chart are hollow.",
+    "Such rows are grey, and their marks in a chart are hollow.",
   );
 }

@@ -28,12 +28,17 @@ const CONTROLS = {
   "input-format": "“Format”", markup: "“Texts hold HTML”", "date-format": "“Spelling of dates”", remove: "“Remove”",
   "name-pattern": "“Pattern of file names”", "keep-all": "“Keep licences and directions”", slot: "“Slot”",
   "label-separator": "“Between labels”", pos: "“Tags”", columns: "“Vertical columns”",
+  each: "“Target: Each against the rest”", permutations: "“Random deals”", size: "“Words in a term”", window: "“Words apart”",
+  left: "“Words before”", right: "“Words after”", measure: "“Rank by”", sort: "“Sort by”", sample: "“Sample”", over: "“Over”",
+  reference: "“Reference”", "keep-case": "“Count: Words, with case”", "ignore-accents": "“Count: Words, without accents”",
+  stem: "“Count: Stems”", lemmas: "“Count: Lemmas”",
 };
 
 /** A message with the page's controls in place of flags, up to any command that it quotes. @param {string} message */
 export function inOurWords(message) {
   const [own, ...rest] = message.replace("--max-q 0.05", "--max-q").split(/(?=run: lexbits )/);
-  return own.replace(/(?<![\w'"-])--([a-z][a-z-]*)/g, (flag, name) => CONTROLS[name] ?? flag) + rest.join("");
+  const set = own.replace(/--(unit|strata|tokenizer) (\w+)(?= may| \(an extra)/g, (_, name, value) => CONTROLS[name].replace("”", `: ${value}”`));
+  return set.replace(/(?<![\w'"-])--([a-z][a-z-]*)/g, (flag, name) => CONTROLS[name] ?? flag) + rest.join("");
 }
 
 /** @param {string} path @param {Row} options @param {RequestInit} how */

@@ -50,11 +50,12 @@ function exportTools(command, options, signal) {
 
 /**
  * @param {Scene} scene @param {string} command @param {Row} own The command's options.
- * @param {Omit<PanelParts, "load"> & {key?: string, top?: number, after?: Promise<unknown>, adapt?: (answer: Answer) => Answer}} parts
+ * @param {Omit<PanelParts, "load"> & {key?: string, top?: number, order?: string, after?: Promise<unknown>, adapt?: (answer: Answer) => Answer}} parts
  *   With a `key`, its page, order and search are kept in the address. It waits for `after`.
+ *   `order` stands for the command's own until another is chosen.
  */
-export function asking({ corpus, signal }, command, own, { key, top, after, adapt, ...parts }) {
-  const options = command === "explain" ? own : scoped(corpus, own);
+export function asking({ corpus, signal }, command, own, { key, top, order, after, adapt, ...parts }) {
+  const options = own.counts ? { corpus: corpus.id, ...own } : scoped(corpus, own);
   const name = (/** @type {string} */ part) => key ? `${key}.${part}` : part;
   return panel({
     ...parts,
@@ -66,7 +67,7 @@ export function asking({ corpus, signal }, command, own, { key, top, after, adap
     },
     async load(place, wanted) {
       await after;
-      const answer = await ask(command, { ...options, ...place, top: parts.size ?? top }, wanted);
+      const answer = await ask(command, { ...options, ...place, order: place.order || order, top: parts.size ?? top }, wanted);
       return adapt ? adapt(answer) : answer;
     },
   });

@@ -5,7 +5,7 @@ import { tabled } from "../components/results.js";
 import { scatter } from "../components/scatter.js";
 import { pairSentence } from "../components/sentences.js";
 import { asking } from "./asking.js";
-import { showLines } from "./evidence.js";
+import { explanation, showLines } from "./evidence.js";
 
 /** @import {Row} from "../components/dom.js" */
 /** @import {Scene} from "./api.js" */
@@ -17,7 +17,11 @@ import { showLines } from "./evidence.js";
 export function collocatesPanel(scene, node, { measure = "log_dice", ...options }, { brief, after }) {
   const { cql, left, right, node_pos } = options;
   const open = (/** @type {Row} */ row) => showLines(
-    scene.corpus, row.term, pairSentence(row, ` near ${quoted(node)}`), { query: node, cql, near: row.term, left, right, node_pos },
+    scene.corpus,
+    row.term,
+    pairSentence(row, ` near ${quoted(node)}`),
+    { query: node, cql, near: row.term, left, right, node_pos },
+    (inner) => explanation(inner, { ...row, part1: node, part2: row.term }, `Here a pair is ${quoted(node)} with any word near it, on either side.`),
   );
   return asking(scene, "collocates", { node, ...options, measure: [...new Set([measure, "pmi"])] }, {
     title: "Collocates",

@@ -1,7 +1,7 @@
 // From a number to its lines, and from a line into its document.
 
 import { showDialog } from "../components/dialog.js";
-import { button, element, hint, isolated, languageOf, quoted } from "../components/dom.js";
+import { button, element, hint, isolated, languageOf, named, quoted } from "../components/dom.js";
 import { directionOf, lines } from "../components/lines.js";
 import { spell } from "../components/numbers.js";
 import { panel } from "../components/panel.js";
@@ -16,20 +16,36 @@ const LINE_COLUMNS = ["position", "left", "match", "right", "document_length"];
 const [FIRST_CONTEXT, MOST_CONTEXT] = [200, 20_000];
 const UNSPACED_WORD = /^[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Mymr}]{2,}$/u;
 
+/** The explorer keeps uploads in a folder whose name tells nothing. @param {string} name @param {unknown} value */
+export function isOwnFolder(name, value) {
+  return name === "folder" && value === "files";
+}
+
 /** The name that a column of metadata has among a line's own. @param {string} name */
 export function besideLines(name) {
   return LINE_COLUMNS.includes(name) ? `${name}_metadata` : name;
 }
 
 /** The columns that are shown beside lines unless others are chosen. @param {Corpus} corpus */
-export function usualLabels({ columns }) {
+export function usualLabels({ columns }, most = 2) {
   const telling = columns.filter(({ name, distinct }) => distinct > 1 && name !== "file" && name !== "folder");
-  return telling.slice(0, 2).map(({ name }) => name);
+  return telling.slice(0, most).map(({ name }) => name);
 }
 
-/** A long document's name tells less than its labels, and is a click away. @param {string[]} shown */
-export function labelsOf(shown) {
-  return [...shown.map(besideLines), "doc"];
+/** A document's name comes after its labels, and a mere number gives way to them. @param {string[]} shown @param {Row[]} rows */
+function labelsOf(shown, rows) {
+  return [...shown.map(besideLines), ...shown.length && rows.every(isNumbered) ? [] : ["doc"]];
+}
+
+/** @param {Row} row */
+function isNumbered({ doc }) {
+  return /^\d+$/.test(doc);
+}
+
+/** A document's name; a number gets the labels that the row has. @param {Row} row @param {string[]} shown */
+export function documentName(row, shown) {
+  const labels = isNumbered(row) ? shown.map((name) => row[name] ?? "").filter(String) : [];
+  return labels.length ? `${labels.map(named).join(" · ")} (${row.doc})` : row.doc;
 }
 
 /**
@@ -41,9 +57,9 @@ export function exactly(term) {
   return UNSPACED_WORD.test(term) && !here().params.get("count") ? { query: `"${term}"`, cql: true } : { query: term };
 }
 
-/** @param {string} corpus Its id. @param {Row} line A line, or any row with a `doc`. @param {string[]} where */
-export function showDocument(corpus, line, where) {
-  showDialog(line.doc, (signal) => {
+/** @param {string} corpus Its id. @param {Row} line A line, or any row with a `doc`. @param {string[]} where @param {string} title */
+export function showDocument(corpus, line, where, title) {
+  showDialog(title, (signal) => {
     let context = line.match ? FIRST_CONTEXT : 3 * FIRST_CONTEXT;
     const options = { corpus, where, doc: line.doc, position: line.position };
     const node = panel({
@@ -61,7 +77,7 @@ export function showDocument(corpus, line, where) {
         return { ...answer, rows: [{ ...row, ...parts }] };
       },
       show({ rows: [row] }) {
-        const labels = Object.entries(row).filter(([name, value]) => value !== null && name !== "doc" && !LINE_COLUMNS.includes(name));
+        const labels = Object.entries(row).filter(([name, value]) => value !== null && name !== "doc" && !isOwnFolder(name, value) && !LINE_COLUMNS.includes(name));
         const whole = row.left + row.match + row.right;
         const [early, late] = [row.position > context, row.position + context < row.document_length];
         const more = () => {
@@ -94,30 +110,45 @@ export function linesPanel(scene, options, { flowing, ...how }) {
   const foreign = options.corpus && options.corpus !== scene.corpus.id;
   const show = options.show ?? (foreign ? [] : usualLabels(scene.corpus));
   const { corpus, where } = scoped(scene.corpus, options);
-  return asking(scene, "concordance", { context: flowing ? "sentence" : 14, ...options, show }, {
+  return asking(scene, "concordance", { context: flowing ? "sentence" : /^(ja|zh|th)/.test(scene.corpus.language) ? 22 : 14, ...options, show }, {
     title: "Lines",
     noun: "line",
     show: ({ rows }) => lines(rows, {
-      labels: [...options.tags ? ["tags"] : [], ...labelsOf(show)],
+      labels: [...options.tags ? ["tags"] : [], ...labelsOf(show, rows)],
       flowing: flowing || options.context === "sentence",
-      open: (row) => showDocument(corpus, row, where),
+      open: (row) => showDocument(corpus, row, where, documentName(row, show.map(besideLines))),
     }),
     ...how,
   });
 }
 
-/** The steps from a pair's counts to its scores. @param {Scene} scene @param {Row} row */
-export function explanation(scene, row) {
-  const parts = [row.part1, row.part2].map(quoted);
+/** The steps from a row's counts to its scores. @param {Scene} scene @param {Row} row @param {string} sense What a pair is, if not two neighbours. */
+export function explanation(scene, row, sense) {
+  return steps(scene, { counts: [row.count, row.count1, row.count2, row.total] }, [row.part1, row.part2], sense);
+}
+
+/** The same for a phrase of two words that comes without those counts. @param {Scene} scene @param {string} term */
+export function pairExplanation(scene, term) {
+  const [word1, word2] = term.split(" ");
+  return steps(scene, { word1, word2 }, [word1, word2], "");
+}
+
+/** @param {Scene} scene @param {Row} options Those of `explain`. @param {string[]} words @param {string} sense */
+function steps(scene, options, words, sense) {
+  const parts = words.map(quoted);
+  const worded = (/** @type {string} */ meaning) => (
+    meaning.replace("is followed by", sense ? "is paired with" : "$&").replace(/\bword ([12])\b/gi, (_, n) => parts[+n - 1])
+  );
   const node = element("details", {}, element("summary", {}, "Explain these numbers"));
-  node.addEventListener("toggle", () => node.append(asking(scene, "explain", { counts: [row.count, row.count1, row.count2, row.total] }, {
+  node.addEventListener("toggle", () => node.append(asking(scene, "explain", options, {
     title: "Step by step",
+    controls: sense && hint(sense),
     show: ({ rows }) => element("ol", { class: "steps" }, rows.map((step) => element(
       "li",
       {},
       element("code", {}, step.quantity),
       element("span", { class: "number" }, `${spell(step.value)} ${step.unit === "none" ? "" : step.unit}`),
-      element("span", {}, step.meaning.replace(/word ([12])/gi, (/** @type {string} */ _, /** @type {string} */ n) => parts[+n - 1])),
+      element("span", {}, worded(step.meaning)),
     ))),
   })), { once: true });
   return node;

@@ -2,6 +2,7 @@
 
 import { element } from "../components/dom.js";
 import { headingOf } from "../components/glossary.js";
+import { LEVEL } from "../components/numbers.js";
 import { changed, param, visit } from "./address.js";
 import { server } from "./api.js";
 import { groupingName, groupingsOf } from "./groups.js";
@@ -114,6 +115,10 @@ export function stopwordsField({ stopwords, language }) {
 export function measureField(usual, family) {
   const names = [...new Set([usual, ...server.measures[family]])];
   return choice("measure", "Rank by", names.map((name) => [name, headingOf(name)]));
+}
+
+export function chanceField() {
+  return tick("max_q", `Only q ≤ ${LEVEL}`, { value: String(LEVEL), title: "Leave out the terms that could be chance." });
 }
 
 /** @param {number} usual @param {number} least */

@@ -36,6 +36,8 @@ const VIEWS = {
 /** @type {Record<string, string>} */
 const HEADS = { frequencies: "Lists", keywords: "Comparisons" };
 
+const MILLISECONDS_BEFORE_A_SIGN = 300;
+
 const frame = element("div", { class: "frame" });
 let [life, lastView] = [new AbortController(), ""];
 
@@ -75,10 +77,16 @@ function showFrame(title, { name, bar, nav }, ...content) {
   lastView = view;
 }
 
+function showOpening() {
+  showFrame("Opening", {}, hint("Opening the corpus…"), element("progress", { "aria-label": "Opening the corpus" }));
+}
+
 async function route() {
   life.abort();
   life = new AbortController();
   const [{ signal }, { view }] = [life, here()];
+  const waiting = setTimeout(() => signal.aborted || showOpening(), MILLISECONDS_BEFORE_A_SIGN);
+  frame.ariaBusy = "true";
   try {
     const entries = await recalled("corpora", {}, signal);
     const id = param("corpus") || (entries.some((/** @type {{id: string}} */ each) => each.id === "source") ? "source" : "");
@@ -93,6 +101,9 @@ async function route() {
     showFrame(title, { name: corpus.name, bar: scopeBar(scene), nav: sidebar(scene, name) }, heading, draw(scene, entries));
   } catch (error) {
     if (!signal.aborted) showFrame("Not found", {}, failure(error), element("a", { href: "#" }, "Go to the first page"));
+  } finally {
+    clearTimeout(waiting);
+    if (!signal.aborted) frame.ariaBusy = "false";
   }
 }
 

@@ -63,7 +63,8 @@ export function distancesView(scene) {
       ...LISTED,
       title: "Pairs of groups",
       noun: "pair",
-      show: tabled({ name: "distances", columns: ["group1", "group2", "divergence", "chance", "excess", "p"], order: "-divergence", open, chart: map }),
+      order: "-excess",
+      show: tabled({ name: "distances", columns: ["group1", "group2", "divergence", "chance", "excess", "p"], order: "-excess", open, chart: map }),
     }),
   ];
 }

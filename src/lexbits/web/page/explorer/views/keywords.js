@@ -4,7 +4,6 @@ import { bars } from "../../components/bars.js";
 import { showDialog } from "../../components/dialog.js";
 import { element, hint, named } from "../../components/dom.js";
 import { headingOf } from "../../components/glossary.js";
-import { LEVEL } from "../../components/numbers.js";
 import { failure } from "../../components/panel.js";
 import { tabled } from "../../components/results.js";
 import { keywordSentence } from "../../components/sentences.js";
@@ -12,7 +11,7 @@ import { changed, given, here, param, visit } from "../address.js";
 import { server } from "../api.js";
 import { asking, needs } from "../asking.js";
 import { exactly, showLines } from "../evidence.js";
-import { choice, designFields, entry, filterFields, FILTERS, form, groupsField, measureField, sizeField, stopwordsField, tick } from "../form.js";
+import { chanceField, choice, designFields, entry, filterFields, FILTERS, form, groupsField, measureField, sizeField, stopwordsField } from "../form.js";
 import { conditionsOf, groupingsOf, opposite, within } from "../groups.js";
 import { chooser, upload } from "../upload.js";
 import { BARS_SHOWN, LISTED } from "./lists.js";
@@ -57,7 +56,10 @@ function keywordsPanel(scene, reference) {
   const [sides, measure, near] = [sidesOf(corpus, reference), param("measure") || "residual", param("near").trim()];
   if (!sides) return needsGroups(corpus, server.shared ? "" : "; or choose a reference above");
   const other = reference?.name === corpus.name ? `${corpus.name} (reference)` : reference?.name;
-  const first = reference ? corpus.name : param("condition").trim() || (param("target") !== EACH && param("target"));
+  const values = corpus.columns.find(({ name }) => name === (param("by") || groupingsOf(corpus)[0]))?.values ?? [];
+  const pair = !reference && !param("condition").trim() && !param("target") && values.length === 2 ? values.map(([value]) => value) : [];
+  const first = reference ? corpus.name : param("condition").trim() || (param("target") !== EACH && param("target")) || pair[0];
+  const caption = first ? `: ${named(other ?? pair[1] ?? "the rest")} to the left, ${named(first)} to the right` : "";
   const open = (/** @type {Row} */ row) => {
     const listed = reference?.kind === "list" && row.group === other;
     const sentence = keywordSentence(row, unitName(), near ? `near ${named(near)} in ${named(row.group)}` : undefined);
@@ -78,7 +80,7 @@ function keywordsPanel(scene, reference) {
       columns: ["term", "group", "count", "count_rest", measure, "log_ratio", "q"],
       order: `-${measure}`,
       open,
-      chart: (rows) => bars(headingOf(measure) + (first ? `: ${named(first)} to the right` : ""), rows.slice(0, BARS_SHOWN), {
+      chart: (rows) => bars(headingOf(measure) + caption, rows.slice(0, BARS_SHOWN), {
         name: (row) => first ? row.term : `${named(row.term)} · ${named(row.group ?? "")}`,
         value: (row) => first && row.group !== first ? -row[measure] : row[measure],
         open,
@@ -104,7 +106,7 @@ function keywordsForm({ corpus, signal }, others) {
     others.length > 0 && choice("reference", "Reference", [["", "None"], ...others.map((each) => /** @type {[string, string]} */ ([each.id, each.name]))]),
     sizeField(1, 1),
     stopwordsField(corpus),
-    tick("max_q", `Only q ≤ ${LEVEL}`, { value: String(LEVEL), title: "Leave out the terms that could be chance." }),
+    chanceField(),
   ], {
     resets: { by: ["target"], reference: ["unit", "strata"] },
     more: [

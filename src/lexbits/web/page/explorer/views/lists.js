@@ -8,7 +8,7 @@ import { scatter } from "../../components/scatter.js";
 import { pairSentence, rateSentence } from "../../components/sentences.js";
 import { given, param } from "../address.js";
 import { asking } from "../asking.js";
-import { exactly, explanation, showLines } from "../evidence.js";
+import { exactly, explanation, pairExplanation, showLines } from "../evidence.js";
 import { amount, choice, filterFields, FILTERS, form, groupsField, measureField, sizeField, stopwordsField } from "../form.js";
 import { conditionsOf } from "../groups.js";
 import { isParsed, relationName } from "./word.js";
@@ -26,7 +26,7 @@ export function frequenciesView(scene) {
   const by = param("by");
   const open = (/** @type {Row} */ row) => showLines(corpus, row.term, rateSentence(row), {
     ...exactly(row.term), ...given("pos"), where: by ? conditionsOf(corpus, by, row.group) : [],
-  });
+  }, (inner) => !by && param("size") === "2" && !param("pos") && pairExplanation(inner, row.term));
   return [
     form([sizeField(1, 1), groupsField(corpus, ["", "None"]), stopwordsField(corpus), filterFields(corpus, 1)]),
     asking(scene, "frequencies", given("size", "by", ...FILTERS), {
@@ -55,7 +55,9 @@ export function collocationsView(scene) {
     if (relation) return { query: row.part1, near: row.part2, relation: row.relation ?? relation, node_pos: tags[0] || "*", pos: tags[1] };
     return { ...window ? { query: row.part1, near: row.part2, window } : { query: row.term }, ...given("pos") };
   };
-  const open = (/** @type {Row} */ row) => showLines(corpus, row.term, pairSentence(row), linesOfPair(row), (inner) => explanation(inner, row));
+  const open = (/** @type {Row} */ row) => showLines(corpus, row.term, pairSentence(row), linesOfPair(row), (inner) => explanation(
+    inner, row, relation ? "Here a pair is two words in a relation, wherever they stand." : "",
+  ));
   const relations = Object.keys(corpus.relations).filter((name) => !name.endsWith("_of") && !name.startsWith("prep:"));
   return [
     form([
@@ -73,6 +75,7 @@ export function collocationsView(scene) {
       ...LISTED,
       title: "Phrases",
       noun: "phrase",
+      controls: relation && hint("Each pair gives the head’s lemma first, and then that of the word that depends on it."),
       show: tabled({
         name: "collocations",
         columns: ["term", "relation", "count", "expected", measure, "pmi", "llr"],

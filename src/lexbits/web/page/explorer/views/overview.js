@@ -10,7 +10,7 @@ import { rateSentence } from "../../components/sentences.js";
 import { here, linkTo } from "../address.js";
 import { ask, inOurWords, scoped } from "../api.js";
 import { asking, needs } from "../asking.js";
-import { exactly, showLines } from "../evidence.js";
+import { exactly, isOwnFolder, showLines } from "../evidence.js";
 import { languageName } from "../form.js";
 import { groupingName, groupingsOf, scalesOf } from "../groups.js";
 
@@ -52,7 +52,8 @@ export function sizePanel(scene) {
 
 /** @param {Corpus} corpus @param {boolean} linked Whether a value leads to its subcorpus. */
 export function columnsCard({ columns }, linked) {
-  const rows = columns.map(({ name, kind, distinct, values, low, high }) => {
+  const telling = columns.filter(({ name, distinct, values }) => distinct !== 1 || !(name === "file" || isOwnFolder(name, values[0]?.[0])));
+  const rows = telling.map(({ name, kind, distinct, values, low, high }) => {
     const most = values.length > VALUES_SHOWN ? values.toSorted((a, b) => b[1] - a[1]).slice(0, VALUES_SHOWN) : values;
     const some = most.map(([value, documents]) => element(
       linked ? "a" : "span",

@@ -6,7 +6,7 @@ import { failure, noteList } from "../../components/panel.js";
 import { visit } from "../address.js";
 import { forget, inOurWords, json, request, server } from "../api.js";
 import { needs } from "../asking.js";
-import { linesPanel } from "../evidence.js";
+import { linesPanel, usualLabels } from "../evidence.js";
 import { choice, entry, languageName, moreFields, tick, valuesOf } from "../form.js";
 import { chooser, sendFiles } from "../upload.js";
 import { confirmDeletion } from "./library.js";
@@ -29,7 +29,7 @@ const ENCODINGS = [
 const TOKENIZERS = {
   icu: "Words by Unicode’s rules", whitespace: "Between spaces", tagged: "Tagged: word_TAG", sudachi: "Sudachi (Japanese)", jieba: "jieba (Chinese)",
 };
-const ACCOUNT = { format: "Format", roles: "Columns", left_out: "Left out" };
+const ACCOUNT = { format: "Format", roles: "Columns taken as", left_out: "Left out" };
 
 /** @param {Row} kept @param {(options: Row) => unknown} read */
 function readingForm(kept, read) {
@@ -88,7 +88,7 @@ function readingOutcome(kept, signal, read) {
     ? needs("The files could not be read", failure(inOurWords(kept.error)), kept.columns && hint("The corpus stays as it was read before."))
     : kept.columns && needs("Is this right?", element("p", {}, "Check the lines and the metadata below. If they look right, go on."), told, noteList(kept.notes.map(inOurWords)));
   if (verdict && kept.columns) verdict.append(element("div", {}, element("a", { class: "button primary", href: `#overview?corpus=${kept.id}` }, "Explore this corpus")));
-  const show = kept.columns?.map((/** @type {Row} */ column) => column.name).filter((/** @type {string} */ name) => name !== "file").slice(0, 4);
+  const show = kept.columns && usualLabels(kept, 4);
   return [
     verdict,
     needs("How to read the files", readingForm(kept, read)),

@@ -2,13 +2,12 @@
 
 import { bars } from "../../components/bars.js";
 import { element } from "../../components/dom.js";
-import { LEVEL } from "../../components/numbers.js";
 import { tabled } from "../../components/results.js";
 import { trendSentence } from "../../components/sentences.js";
 import { given, param } from "../address.js";
 import { asking, needs } from "../asking.js";
 import { exactly, showLines } from "../evidence.js";
-import { choice, designFields, entry, filterFields, FILTERS, form, sizeField, stopwordsField, tick } from "../form.js";
+import { chanceField, choice, designFields, entry, filterFields, FILTERS, form, sizeField, stopwordsField } from "../form.js";
 import { binsOf, scalesOf } from "../groups.js";
 import { spreadPanel } from "../spread.js";
 import { unitName } from "./keywords.js";
@@ -32,7 +31,7 @@ export function trendsView(scene) {
   const open = (/** @type {Row} */ row) => showLines(
     corpus,
     row.term,
-    trendSentence(row, scale.kind === "date" ? "one year" : scale.name, unitName()),
+    trendSentence(row, scale.kind === "date" ? "year" : scale.name, unitName()),
     { ...near ? { query: near, near: row.term } : exactly(row.term), ...given("pos"), sort: scale.name },
     (inner) => !near && spreadPanel(inner, [row.term], given("pos"), { title: "Its course", by: binsOf(scale) }),
   );
@@ -41,7 +40,7 @@ export function trendsView(scene) {
       choice("over", "Over", scales.map(({ name }) => name)),
       sizeField(1, 1),
       stopwordsField(corpus),
-      tick("max_q", `Only q ≤ ${LEVEL}`, { value: String(LEVEL) }),
+      chanceField(),
     ], { more: [designFields(corpus), entry("near", "Near", { title: "Count only the words around this one." }), filterFields(corpus, 5)] }),
     asking(scene, "trends", { over: scale.name, ...given("size", "near", "unit", "strata", "max_q", ...FILTERS) }, {
       ...LISTED,

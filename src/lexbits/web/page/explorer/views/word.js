@@ -11,7 +11,7 @@ import { given, linkTo, param } from "../address.js";
 import { asking, needs } from "../asking.js";
 import { collocatesPanel } from "../collocates.js";
 import { exactly, linesPanel, showLines } from "../evidence.js";
-import { amount, choice, entry, form, measureField, stopwordsField } from "../form.js";
+import { amount, chanceField, choice, entry, form, measureField, stopwordsField } from "../form.js";
 import { asTerm, spreadPanel } from "../spread.js";
 import { commonWords } from "./overview.js";
 
@@ -60,7 +60,7 @@ function sketchPanel(scene, word) {
     `${quoted(row.term)} occurs ${counted(row.count, "time")} among ${quoted(relationName(corpus, row.relation, word))}, where chance would give ${spell(row.expected)}.`,
     { query: word, near: row.term, relation: row.relation, pos: row.pos, ...given("node_pos") },
   );
-  return asking(scene, "sketch", { lemma: word, ...given("node_pos", "stopwords") }, {
+  return asking(scene, "sketch", { lemma: word, ...given("node_pos", "min_count", "stopwords") }, {
     title: "Word sketch",
     show({ rows }) {
       const cards = [...new Set(rows.map((row) => row.relation))].map((relation) => {
@@ -108,7 +108,7 @@ function contrastPanel(scene, word, other) {
     keywordSentence(row, undefined, `with ${quoted(row.group)}`),
     { query: row.group ?? word, near: row.term, ...relation ? { relation: row.relation, ...given("node_pos") } : reach },
   );
-  const options = { node1: word, node2: other, ...given("min_count", "stopwords"), ...relation ? { relation, ...given("node_pos") } : reach };
+  const options = { node1: word, node2: other, ...given("min_count", "max_q", "stopwords"), ...relation ? { relation, ...given("node_pos") } : reach };
   return asking(scene, "contrast", options, {
     title: "The company that tells them apart",
     key: "contrast",
@@ -136,6 +136,7 @@ export function wordView(scene) {
     entry("other", "Compare with", { placeholder: "another word" }),
     stopwordsField(corpus),
     other && isParsed(corpus) && choice("relation", "Compare by", [["", "Words nearby"], ["any", "Grammatical relations"]]),
+    other && chanceField(),
   ], {
     action: "Show",
     resets: { word: ["node_pos"] },
@@ -143,7 +144,7 @@ export function wordView(scene) {
       !other && measureField("log_dice", "association"),
       amount("left", "Words before", 5),
       amount("right", "Words after", 5),
-      amount("min_count", "Minimum count", 5),
+      amount("min_count", "Minimum count", isParsed(corpus) ? "usual" : 5),
       isParsed(corpus) && entry("node_pos", "Part of speech", { placeholder: "the commonest", title: "The word’s own tag in the sketch, such as VERB." }),
     ],
   });
