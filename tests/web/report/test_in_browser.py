@@ -1,26 +1,13 @@
 import csv
-import shutil
 
 import polars as pl
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect
 
 import lexbits as lb
+from tests.web.pages import MARKUP, middles, said
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-MARKUP = "</script><img/src=x/onerror=document.title='ran'>"
-
-pytestmark = [
-    pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed"),
-    pytest.mark.xdist_group("browser"),
-]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+pytestmark = pytest.mark.xdist_group("browser")
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +35,7 @@ def visit(browser):
 
     yield open_page
     context.close()
-    assert trouble == opened
+    assert set(trouble) == set(opened)
 
 
 @pytest.fixture
@@ -62,7 +49,7 @@ def terms(page, section):
 
 def test_a_row_shows_its_lines_and_a_sentence(page):
     page.locator("#collocations td", has_text="green tea").click()
-    assert "“green tea” occurs 30 times" in page.inner_text("dialog")
+    assert "“green tea” occurs 30 times" in said(page.locator("dialog"))
     assert "20 of 30 lines" in page.inner_text("dialog")
     assert page.locator("dialog mark").all_text_contents() == ["green tea"] * 20
     assert MARKUP[:20] in page.inner_text("dialog")
@@ -79,22 +66,22 @@ def test_points_and_other_rows_show_lines(page, part):
 
 def test_sorting_searching_and_switching(page):
     section = page.locator("#collocations")
-    section.get_by_role("button", name="count", exact=True).click()
+    section.get_by_role("button", name="Count", exact=True).click()
     counts = [int(n) for n in section.locator("tbody td:nth-child(2)").all_text_contents()]
     assert counts == sorted(counts, reverse=True)
     assert counts[0] > counts[-1]
     section.get_by_label("Measure").select_option("llr")
-    assert section.locator("[aria-sort=descending]").text_content() == "llr"
-    section.get_by_label("Search").fill("BLACK")
-    assert terms(page, "collocations") == ["black coffee"]
-    assert section.locator("circle").count() == 1
+    assert section.locator("[aria-sort=descending]").text_content() == "Log-likelihood"
+    section.get_by_label("Find in all rows").fill("BLACK")
+    expect(section.locator("td:first-child")).to_have_text(["black coffee"])
+    expect(section.locator("circle")).to_have_count(1)
     page.get_by_label("Group", exact=True).select_option("west")
     assert set(terms(page, "keywords")) == {"black", "coffee", "of", "the", "$style"}
 
 
 def test_a_download_holds_no_formula(page):
     with page.expect_download() as download:
-        page.locator("#keywords").get_by_text("Download CSV").click()
+        page.locator("#keywords").get_by_label("Download CSV").click()
     with download.value.path().open(encoding="utf-8-sig", newline="") as file:
         rows = {row["term"]: row for row in csv.DictReader(file)}
     assert (rows["'=1+1"]["count"], rows["tea"]["group"]) == ("30", "<b>east")
@@ -127,3 +114,87 @@ def test_a_chart_as_a_page(visit, cli, tmp_path):
     (tmp_path / "a.txt").write_text(f"tea {MARKUP}")
     cli("frequencies", "a.txt", "--tokenizer", "whitespace", "--plot", "a.html")
     assert "</script><img" in visit(tmp_path / "a.html").locator("svg").text_content()
+
+
+@pytest.fixture
+def report_on(visit, tmp_path):
+    def open_report(texts, sides=None, **options):
+        table = pl.DataFrame({"text": texts} | ({"side": sides} if sides else {}))
+        return visit(lb.report(table, tmp_path / "r.html", by=sides and "side", **options))
+
+    return open_report
+
+
+@pytest.mark.parametrize("term", ["2020", "fifa"])
+def test_right_to_left_lines_start_on_the_right(report_on, term):
+    texts = ["فاز الفريق في عام 2020 بكأس FIFA للمرة الأولى", "قال الوزير"]
+    page = report_on(texts, ["رياضة", "سياسة"], language="ar", terms=term)
+    page.locator("#terms td").first.click()
+    first, match, second = middles(page.locator("dialog .line"))
+    assert first > match > second
+    page.keyboard.press("Escape")
+    page.locator("#overview td").first.click()
+    assert "\u2068رياضة\u2069 has 9 words" in page.inner_text("dialog")
+
+
+@pytest.mark.parametrize(("each", "told"), [(1, "could not be tested"), (2, "could be chance")])
+def test_what_may_be_chance_looks_it(report_on, each, told):
+    page = report_on(["green tea " * 9, "black tea " * 9] * each, ["a", "b"] * each)
+    for section in (page.locator("#keywords"), page.locator("#distances")):
+        assert f"All rows here {told}" in section.inner_text()
+        expect(section.locator("td").first).to_have_css("font-style", "italic")
+    expect(page.locator("#keywords circle").first).to_have_css("fill", "rgb(255, 255, 255)")
+
+
+def test_an_empty_section_gives_its_reason(report_on):
+    page = report_on(["one two", "three four"], ["a", "b"])
+    for section in ("#collocations", "#keywords"):
+        assert "--min-count" in page.inner_text(section)
+
+
+def test_back_leaves_the_menu_and_the_table_in_step(page):
+    menu = page.get_by_label("Group", exact=True)
+    menu.select_option("west")
+    page.goto("about:blank")
+    page.go_back()
+    assert ("coffee" in terms(page, "keywords")) == (menu.input_value() == "west")
+
+
+@pytest.fixture(scope="module")
+def large(tmp_path_factory):
+    return lb.report("sample:python", tmp_path_factory.mktemp("large") / "r.html", quiet=True)
+
+
+def test_a_new_order_starts_at_the_top(visit, large):
+    section = visit(large).locator("#collocations")
+    section.locator("tbody tr").last.scroll_into_view_if_needed()
+    expect(section.locator("tbody tr").first).not_to_be_in_viewport()
+    section.get_by_role("button", name="Count", exact=True).click()
+    expect(section.locator("tbody tr").first).to_be_in_viewport()
+
+
+def test_a_labelled_point_opens_its_own_word(visit, large):
+    page = visit(large)
+    points = page.locator("#collocations .mark:has(text)")
+    points.first.scroll_into_view_if_needed()
+    hits = points.evaluate_all("""marks => marks.flatMap((mark) => (
+        [...mark.querySelectorAll("circle, text")].map((part) => {
+            const { x, y, width, height } = part.getBoundingClientRect();
+            return mark.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+        })))""")
+    assert len(hits) > 10
+    assert all(hits)
+
+
+@pytest.mark.parametrize(("typed", "found"), [("DON’T", "don't"), ("学 生", "学生")])
+def test_a_search_covers_the_groups_that_are_not_shown(report_on, typed, found):
+    page = report_on(["green tea " * 9, "don't 学生 " * 3] * 3, ["a", "b"] * 3)
+    assert found not in terms(page, "keywords")
+    page.locator("#keywords").get_by_label("Find in all rows").fill(typed)
+    expect(page.locator("#keywords td:first-child")).to_have_text([found])
+
+
+def test_lines_have_their_documents_metadata(page):
+    page.locator("#collocations td", has_text="black coffee").click()
+    labels = [said(each) for each in page.locator("dialog .labels").all()]
+    assert set(labels) == {f"west · {n}" for n in range(16, 31)}

@@ -7,6 +7,7 @@ import pytest
 
 import lexbits as lb
 from tests import plain
+from tests.web.explorer.serving import treebank, write_drinks
 
 
 def findings_in(path):
@@ -37,7 +38,8 @@ def test_the_rows_and_lines_are_those_of_the_functions(corpus, tmp_path):
         every = {
             (doc, left[-60:], match, right[:60]) for doc, _, left, match, right in lines.rows()
         }
-        assert set(map(tuple, row["lines"])) <= every
+        documents = found["documents"]["rows"]
+        assert {(documents[n][-1], *texts) for n, *texts in row["lines"]} <= every
         assert lines.height == row["count"] >= len(row["lines"]) >= min(row["count"], 8)
     assert "lexbits.report(corpus, by='group'" in found["command"]
 
@@ -67,3 +69,37 @@ def test_mistakes(cli):
     assert (
         "Did you mean 'group'" in cli("report", "sample:python", "--by", "grop", "-o", "r.html")[2]
     )
+
+
+def test_chosen_terms_get_their_rows_whatever_their_rank(tmp_path):
+    source, terms = write_drinks(tmp_path), "cold rain,Tea,cocoa"
+    path = lb.report(source, tmp_path / "r.html", by="side", terms=terms, min_count=50)
+    found = findings_in(path)["terms"]
+    rows = objects(found["rows"])
+    assert [(row["count"], len(row["lines"])) for row in rows] == [(24, 20), (78, 20), (0, 0)]
+    rates = [row for row in objects(found["groups"]) if row["term"] == rows[1]["term"]]
+    assert {row["group"]: row["count"] for row in rates} == {"east": 78, "west": 0}
+
+
+def test_the_methods_name_the_target_and_what_was_dropped(tmp_path):
+    sides = ["a", "a", "b", "c", None, "c"]
+    table = pl.DataFrame({"text": [f"tea {n}" for n in range(6)], "side": sides, "n": range(6)})
+    path = lb.report(table, tmp_path / "r.html", by="side", target="a", where="n<5")
+    methods = findings_in(path)["methods"]
+    assert "the target “a” of “side”" in methods
+    assert "selection that leaves out 1 document" in methods
+    assert "comparisons leave out 1 document" in methods
+
+
+@pytest.mark.parametrize(
+    ("options", "pair", "line"),
+    [
+        ({"layer": "lemma"}, "drink tea", "drinks tea"),
+        ({"pos": "VERB NOUN"}, "drinks tea", "drinks tea"),
+    ],
+)
+def test_a_tagged_corpus(tmp_path, options, pair, line):
+    (tmp_path / "cats.conllu").write_bytes(treebank())
+    found = findings_in(lb.report(tmp_path / "cats.conllu", tmp_path / "r.html", **options))
+    [row] = [row for row in objects(found["pairs"]["rows"]) if row["term"] == pair]
+    assert [match for _, _, match, _ in row["lines"]] == [line] * 12

@@ -1,0 +1,188 @@
+import csv
+import inspect
+import io
+import json
+import shlex
+import typing
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import lexbits as lb
+from lexbits.web.explorer import parameters, questions
+
+# A command, its query string, and the same in a shell.
+QUESTIONS = [
+    ("collocations", {"measure": ["pmi", "llr"]}, "--measure pmi --measure llr"),
+    ("collocates", {"node": "tea", "left": 2}, "tea --left 2"),
+    ("concordance", {"query": "don't", "show": ["side", "year"]}, "don\\'t --show side,year"),
+    ("concordance", {"query": '"tea" []', "cql": "true"}, "'\"tea\" []' --cql"),
+    ("breakdown", {"query": "in the *", "slot": 3}, "'in the *' --slot 3"),
+    ("related", {"word": "tea", "contexts": "positions"}, "tea --contexts positions"),
+    ("explain", {"word1": "green", "word2": "tea"}, "green tea"),
+    ("frequencies", {"where": ["side=east", "year>2003"]}, "--where side=east --where 'year>2003'"),
+    ("frequencies", {"terms": ["tea", "rain"], "by": "year:5"}, "--terms tea,rain --by year:5"),
+    ("frequencies", {"stopwords": "en,-particles"}, "--stopwords en,-particles"),
+    ("frames", {"size": 3}, "--size 3"),
+    ("entropy", {"by": "side"}, "--by side"),
+    ("keywords", {"by": "side", "max_q": 0.05}, "--by side --max-q 0.05"),
+    ("keywords", {"by": "year", "target": [2001, 2002]}, "--by year --target 2001,2002"),
+    ("keywords", {"target": "year>=2006"}, "--target 'year>=2006'"),
+    ("contrast", {"node1": "tea", "node2": "coffee"}, "tea coffee"),
+    ("compare", {"by": "side", "permutations": 99}, "--by side --permutations 99"),
+    ("trends", {"over": "year", "keep_case": "true"}, "--over year --keep-case"),
+    ("documents", {"by": "side"}, "--by side"),
+    ("info", {}, ""),
+]
+
+
+def printed(cli, *arguments):
+    status, output, notes = cli(arguments[0], "--format", "json", *arguments[1:])
+    assert status == 0, notes
+    return json.loads(output)
+
+
+def assert_code_remakes(server, cli, command, query):
+    rows, code = server.rows(command, **query), server.ask(f"/code/{command}", **query).json
+    assert rows
+    assert printed(cli, *shlex.split(code["command"])[1:]) == rows
+    assert json.loads(eval(code["python"], {"lexbits": lb, "Path": Path}).write_json()) == rows
+
+
+@pytest.mark.parametrize(("command", "query", "words"), QUESTIONS)
+def test_the_rows_are_those_of_the_command(server, drinks, cli, command, query, words):
+    assert server.rows(command, **query) == printed(cli, command, drinks, *shlex.split(words))
+
+
+@pytest.mark.parametrize(("command", "query"), [each[:2] for each in QUESTIONS])
+def test_the_code_remakes_the_rows(server, cli, command, query):
+    assert_code_remakes(server, cli, command, query)
+
+
+def test_the_code_for_uploads_and_second_sources(server, parsed, cli):
+    assert_code_remakes(server, cli, "sketch", {"corpus": parsed, "lemma": "drink"})
+    assert_code_remakes(server, cli, "explain", {"counts": [8, 20, 30, 1000]})
+    words = server.upload({"list.csv": b"term,count\ntea,5\nthe,900\nrain,40\n"}, kind="list")
+    for reference in (parsed, words):
+        rows = server.rows("keywords", reference=reference)
+        command = server.ask("/code/keywords", reference=reference).json["command"]
+        remade = printed(cli, *shlex.split(command)[1:])
+        # The command names each side by its path.
+        assert [row | {"group": row["group"] == "my drinks"} for row in remade] == [
+            row | {"group": row["group"] == "source"} for row in rows
+        ]
+
+
+def test_a_passage(server):
+    line = server.rows("concordance", query="cold rain", top=1)[0]
+    [row] = server.rows("passage", doc=line["doc"], position=line["position"], length=2)
+    assert row["left"] == "We drink green tea in the morning. They don’t like the "
+    assert (row["match"], row["right"], row["side"]) == ("cold rain", " at all.", "east")
+
+
+@pytest.mark.parametrize(
+    ("command", "query", "total"),
+    [("concordance", {"query": "tea", "sort": "R3"}, 78), ("frequencies", {}, 18)],
+)
+@pytest.mark.parametrize("kept", [10, 2000])
+def test_pages_join_up(server, monkeypatch, command, query, total, kept):
+    monkeypatch.setattr(questions, "_ROWS_KEPT", kept)
+    pages = [server.ask(f"/api/{command}", **query, top=7, offset=at) for at in range(0, 91, 7)]
+    assert {page.json["total"] for page in pages} == {total}
+    rows = [row for page in pages for row in page.json["rows"]]
+    assert (len(rows), rows) == (total, server.rows(command, **query))
+
+
+def test_an_answer_is_bounded_and_a_download_is_not(server, monkeypatch):
+    monkeypatch.setattr(questions, "MOST_ROWS", 10)
+    answer = server.ask("/api/concordance", query="tea").json
+    assert (list(answer), len(answer["rows"])) == (["rows", "total", "notes"], 10)
+    assert "offset" in answer["notes"][0]
+    assert len(server.ask("/download/concordance.json", query="tea").json) == 78
+    monkeypatch.setattr(questions, "MOST_BYTES", 100)
+    assert "smaller --top" in server.ask("/api/concordance", query="tea").json["error"]
+
+
+def test_notes_come_with_each_answer(server):
+    first, again = (server.ask("/api/collocations", min_count=999).json for _ in range(2))
+    assert first == again
+    assert "--min-count" in first["notes"][0]
+
+
+def test_finding_and_ordering_cover_all_rows(server):
+    def terms(**query):
+        return [row["term"] for row in server.rows("frequencies", **query)]
+
+    assert terms(find="DON’T", top=1) == ["don't"]
+    assert terms(find="ning", order="term") == ["evening", "morning"]
+    assert terms(order="-term", top=2) == ["we", "they"]
+
+
+def test_downloads(server, drinks, cli, tmp_path):
+    for format in ("csv", "tsv", "json", "parquet"):
+        assert cli("frequencies", drinks, "-o", f"own.{format}")[0] == 0
+        answer = server.ask(f"/download/frequencies.{format}")
+        assert answer.body == (tmp_path / f"own.{format}").read_bytes()
+        assert f'filename="frequencies.{format}"' in answer.headers["content-disposition"]
+    text = server.ask("/download/concordance.csv", query="tea").body.decode("utf-8-sig")
+    assert [row["match"] for row in csv.DictReader(io.StringIO(text))] == ["tea"] * 78
+    book = zipfile.ZipFile(io.BytesIO(server.ask("/download/concordance.xlsx", query="tea").body))
+    assert book.read("xl/worksheets/sheet1.xml").count(b"<row ") == 1 + 78
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("measure", "pmj"), ("size", "0"), ("where", "sid=east"), ("top", "-1")]
+)
+def test_a_bad_option_gets_the_usual_message(server, drinks, name, value):
+    with pytest.raises(lb.OptionError) as error:
+        lb.collocations(drinks, **{name: value if value[0].isalpha() else int(value)})
+    answer = server.ask("/api/collocations", **{name: value})
+    assert (answer.status, answer.json) == (400, {"error": str(error.value)})
+
+
+@pytest.mark.parametrize(
+    ("path", "query", "status", "told"),
+    [
+        ("/api/keyword", {}, 404, "Did you mean 'keywords'"),
+        ("/api/index", {}, 404, "command"),
+        ("/api/info", {"corpus": "nothing"}, 404, "no corpus"),
+        ("/api/concordance", {}, 400, "needs query="),
+        ("/api/concordance", {"query": "[", "cql": "true"}, 400, "["),
+        ("/api/concordance", {"query": "tea", "find": "a"}, 400, "for lists"),
+        ("/api/frequencies", {"min_cont": 1}, 400, "Did you mean 'min_count'"),
+        ("/api/frequencies", {"size": "two"}, 400, "whole number"),
+        ("/api/frequencies", {"size": [1, 2]}, 400, "one value"),
+        ("/api/frequencies", {"order": "cont"}, 400, "Did you mean 'count'"),
+        ("/download/info.html", {}, 400, "--format"),
+    ],
+)
+def test_other_mistakes(server, path, query, status, told):
+    answer = server.ask(path, **query)
+    assert answer.status == status
+    assert told in answer.json["error"]
+
+
+@pytest.mark.parametrize("command", parameters.COMMANDS)
+def test_each_parameter_is_allowed_or_refused_on_purpose(server, command):
+    own = dict(inspect.signature(parameters.function_of(command)).parameters)
+    names = {*typing.get_args(own.pop("options").annotation)[0].__annotations__, *own}
+    refused = names - set(parameters.types_of(command))
+    assert refused - parameters.READING == parameters.NEVER_GIVEN
+    assert {"source", "sink", "scratch", "scheduler", "metadata", "tokenizer"} <= refused
+    for name in refused:
+        answer = server.ask(f"/api/{command}", **{name: "x"})
+        assert answer.status == 400
+        assert name in answer.json["error"]
+
+
+def test_no_value_is_taken_as_a_file(server, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("list.txt", "-list", "de"):
+        (tmp_path / name).write_text("tea\tsecret\n")
+    for value in (str(tmp_path / "list.txt"), "list.txt", "en,-list", "de"):
+        for name in ("stopwords", "lemmas"):
+            assert server.ask("/api/frequencies", **{name: value}).status == 400
+        assert server.ask("/api/keywords", reference=value).status == 404
+        for name in ("terms", "by", "where"):
+            assert b"secret" not in server.ask("/api/frequencies", **{name: value}).body

@@ -1,0 +1,45 @@
+from contextlib import closing
+
+import pytest
+
+from lexbits.web.explorer import app
+
+PATIENCE = 60
+
+
+def test_a_query_stops_when_its_asker_leaves(server, endless):
+    with closing(server.send("/api/frames")):
+        assert endless.started.acquire(timeout=PATIENCE)
+    assert endless.stopped.acquire(timeout=PATIENCE)
+
+
+@pytest.mark.parametrize(
+    ("path", "limit"),
+    [("/api/frames", "SECONDS"), ("/download/frames.csv", "SECONDS_FOR_A_DOWNLOAD")],
+)
+def test_the_time_limit(server, endless, monkeypatch, path, limit):
+    monkeypatch.setattr(app, limit, 0.5)
+    answer = server.ask(path)
+    assert answer.status == 504
+    assert "0.5 seconds" in answer.json["error"]
+    if endless.started.acquire(blocking=False):
+        assert endless.stopped.acquire(timeout=PATIENCE)
+
+
+def test_slow_queries_hold_up_no_other(server, endless):
+    with closing(server.send("/api/frames", size=3)), closing(server.send("/api/frames", size=4)):
+        assert all(endless.started.acquire(timeout=PATIENCE) for _ in range(2))
+        assert len(server.rows("concordance", query="tea")) == 78
+        assert server.rows("frequencies", top=1)[0] == server.rows("frequencies", terms="the")[0]
+        assert not endless.stopped.acquire(blocking=False)
+    assert all(endless.stopped.acquire(timeout=PATIENCE) for _ in range(2))
+
+
+def test_one_asker_leaving_does_not_fail_another_with_the_same_question(server, endless):
+    with closing(server.send("/api/frames", size=5)):
+        assert endless.started.acquire(timeout=PATIENCE)
+        second = server.send("/api/frames", size=5)
+        assert server.rows("info")
+        endless.command = None
+    with closing(second):
+        assert second.getresponse().status == 200
