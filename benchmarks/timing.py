@@ -33,7 +33,7 @@ class Timing:
     messages: str
 
 
-class _MemoryWatch(threading.Thread):
+class MemoryWatch(threading.Thread):
     """Polls the memory of a process and its descendants together."""
 
     def __init__(self, pid: int) -> None:
@@ -81,7 +81,7 @@ def run(
         with subprocess.Popen(
             command, stdout=subprocess.DEVNULL, stderr=errors, env=variables
         ) as process:
-            watch = _MemoryWatch(process.pid)
+            watch = MemoryWatch(process.pid)
             watch.start()
             status = process.wait()
         seconds = time.perf_counter() - start

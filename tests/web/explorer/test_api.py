@@ -69,7 +69,7 @@ def test_the_code_for_uploads_and_second_sources(server, parsed, cli):
         command = server.ask("/code/keywords", reference=reference).json["command"]
         remade = printed(cli, *shlex.split(command)[1:])
         # The command names each side by its path.
-        assert [row | {"group": row["group"] == "my drinks"} for row in remade] == [
+        assert [row | {"group": row["group"] == "my drinks.csv"} for row in remade] == [
             row | {"group": row["group"] == "source"} for row in rows
         ]
 

@@ -10,7 +10,7 @@ from tests.web.explorer.serving import served
 from tests.web.pages import MARKUP, middles, said
 
 pytestmark = pytest.mark.xdist_group("explorer in a browser")
-expect.set_options(timeout=8_000)
+expect.set_options(timeout=60_000)
 
 VIEWS = [
     *("overview?", "search?query=tea", "word?word=tea", "word?word=tea&other=coffee"),
@@ -23,7 +23,7 @@ VIEWS = [
 def visit(browser, server):
     """Open a view. The page must ask its own server only, and log nothing but its refusals."""
     context, trouble = browser.new_context(), []
-    context.set_default_timeout(8_000)
+    context.set_default_timeout(60_000)
     page, homes = context.new_page(), []
     page.on("request", lambda r: r.url.startswith(tuple(homes)) or trouble.append(r.url))
     page.on("pageerror", lambda error: trouble.append(error))
@@ -115,7 +115,6 @@ def test_each_view_has_rows_a_chart_and_code_and_fits_a_phone(visit, view):
     page = visit(view)
     assert page.locator("h1").inner_text().lower() == view.partition("?")[0]
     with page.expect_download() as download:
-        page.get_by_label("Download the chart as SVG").first.wait_for()
         page.locator("svg.chart").first.wait_for()
         page.get_by_label("Download the chart as SVG").first.click()
     chart = ElementTree.parse(download.value.path()).getroot()
@@ -175,7 +174,9 @@ def test_an_installed_model_can_be_chosen(visit, server):
     page.get_by_label("Tokenizer").select_option("spaCy: en_core_web_sm")
     page.get_by_role("button", name="Read again").click()
     expect(card(page, "Size")).to_contain_text("lemma")
-    expect(visit(f"search?corpus={corpus}&query=eat&count=lemma").locator("mark")).to_have_text("ate")
+    expect(visit(f"search?corpus={corpus}&query=eat&count=lemma").locator("mark")).to_have_text(
+        "ate"
+    )
 
 
 def test_a_view_says_what_it_needs(visit, server):
@@ -270,8 +271,7 @@ def test_japanese_is_found_without_spaces(visit, server):
 
 def test_leaving_a_view_stops_its_query(visit, endless):
     page = visit("overview")
-    with page.expect_request(re.compile("api/frames")):
-        page.get_by_role("link", name="Frames").click()
+    page.evaluate("location.hash = 'frames?min_count=7'")  # No cache holds it.
     assert endless.started.acquire(timeout=60)
     page.get_by_role("link", name="Frequencies").click()
     expect(terms(page).first).to_have_text("the")

@@ -137,9 +137,10 @@ def test_right_to_left_lines_start_on_the_right(report_on, term):
     assert "\u2068رياضة\u2069 has 9 words" in page.inner_text("dialog")
 
 
-@pytest.mark.parametrize(("each", "told"), [(1, "could not be tested"), (2, "could be chance")])
+@pytest.mark.parametrize(("each", "told"), [(1, "could not be tested"), (3, "could be chance")])
 def test_what_may_be_chance_looks_it(report_on, each, told):
-    page = report_on(["green tea " * 9, "black tea " * 9] * each, ["a", "b"] * each)
+    texts = ["green tea " * 9, "black tea " * 9, "black green tea " * 6] * 2
+    page = report_on([*texts[: 2 * each - 1], "black tea"], ["a", "b"] * each)
     for section in (page.locator("#keywords"), page.locator("#distances")):
         assert f"All rows here {told}" in section.inner_text()
         expect(section.locator("td").first).to_have_css("font-style", "italic")
@@ -150,6 +151,8 @@ def test_an_empty_section_gives_its_reason(report_on):
     page = report_on(["one two", "three four"], ["a", "b"])
     for section in ("#collocations", "#keywords"):
         assert "--min-count" in page.inner_text(section)
+    page = report_on(["green tea " * 9] * 6, ["a", "b"] * 3)
+    assert "the same rate in all groups" in page.inner_text("#keywords")
 
 
 def test_back_leaves_the_menu_and_the_table_in_step(page):
@@ -176,7 +179,7 @@ def test_a_new_order_starts_at_the_top(visit, large):
 def test_a_labelled_point_opens_its_own_word(visit, large):
     page = visit(large)
     points = page.locator("#collocations .mark:has(text)")
-    points.first.scroll_into_view_if_needed()
+    page.locator("#collocations svg").evaluate("chart => chart.scrollIntoView()")
     hits = points.evaluate_all("""marks => marks.flatMap((mark) => (
         [...mark.querySelectorAll("circle, text")].map((part) => {
             const { x, y, width, height } = part.getBoundingClientRect();

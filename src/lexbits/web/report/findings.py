@@ -113,8 +113,8 @@ def rates_by_group(chosen: Chosen, contrasts: Contrasts) -> pl.DataFrame:
 
 
 def _followed(view: View, terms: str | Sequence[str], groups: Groups | None) -> pl.DataFrame:
-    design = following.Design(groups, view.filters(1), Thresholds(), None, False)
-    return following.follow(view, design, terms, 1)
+    request = following.Request(groups, view.filters(1), Thresholds(), None, False)
+    return following.follow(view, request, terms, 1)
 
 
 def find_pairs(whole: View, min_count: int, words: Sequence[str]) -> Collocations:

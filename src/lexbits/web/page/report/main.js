@@ -127,7 +127,7 @@ function keywordsSection({ measures, each, groupCount, tested, notes, unit }, gr
     about: [hint(`Up to ${each} words that most mark each group.${some}`), all.length > 0 && noteList(notes)],
     empty: () => all.length
       ? [`No rows: each word that is frequent enough marks another group more than ${named(group.select.value)}.`]
-      : notes,
+      : tested > 0 ? ["No rows: each word that is frequent enough has the same rate in all groups.", ...notes] : notes,
     missing: `The report holds the strongest ${spell(all.length)} of ${counted(tested, "word")}. To add others, make it with --terms.`,
   }));
 }
