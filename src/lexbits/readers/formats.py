@@ -9,33 +9,18 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from importlib import import_module
 from typing import IO, Any
 
 import polars as pl
 
 from lexbits._errors import unknown
-from lexbits.readers.annotated.conllu import read_conllu
 from lexbits.readers.annotated.passages import Passage
-from lexbits.readers.annotated.vertical import read_vertical
 from lexbits.readers.streams.archives import Member, tar_members, zip_members
 from lexbits.readers.streams.stream import Stream
-from lexbits.readers.tables.delimited import read_delimited
-from lexbits.readers.tables.json_array import read_json
-from lexbits.readers.tables.json_lines import read_json_lines
-from lexbits.readers.tables.parquet import read_parquet
-from lexbits.readers.tables.spreadsheet import read_spreadsheet
-from lexbits.readers.text.chat import read_chat
-from lexbits.readers.text.epub import read_epub
 from lexbits.readers.text.html import read_html
-from lexbits.readers.text.open_document import read_flat_open_document, read_open_document
-from lexbits.readers.text.pdf import read_pdf
 from lexbits.readers.text.plain import read_plain
-from lexbits.readers.text.rtf import read_rtf
 from lexbits.readers.text.stretch import Stretch
-from lexbits.readers.text.subtitles import EVENT_KINDS, read_cues, read_events
-from lexbits.readers.text.word import read_word
-from lexbits.readers.xml.choosing import read_xml
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -77,35 +62,54 @@ class Archive:
 
 Format = Prose | Table | Structured | Archive
 
+
+def _reader(module: str, name: str = "", **options: str) -> Callable[[Stream], Any]:
+    """A module's ``read_NAME``, imported on first use: all of them would slow every start."""
+    path, function = f"lexbits.readers.{module}", f"read_{name or module.rpartition('.')[2]}"
+    return lambda stream: getattr(import_module(path), function)(stream, **options)
+
+
+# Extensions of subtitles, and the names that pysubs2 has for their formats.
+_EVENT_KINDS = {
+    **{"ass": "ass", "ssa": "ssa", "sub": "microdvd"},
+    **{"smi": "sami", "sami": "sami", "ttml": "ttml", "dfxp": "ttml"},
+}
+
 PLAIN = Prose("text", read_plain)
-CSV = Table("csv", partial(read_delimited, usual=","))
-TSV = Table("tsv", partial(read_delimited, usual="\t"))
-CONLLU = Structured("conllu", read_conllu)
-VERTICAL = Structured("vertical", read_vertical)
+CSV = Table("csv", _reader("tables.delimited", usual=","))
+TSV = Table("tsv", _reader("tables.delimited", usual="\t"))
+CONLLU = Structured("conllu", _reader("annotated.conllu"))
+VERTICAL = Structured("vertical", _reader("annotated.vertical"))
 
 _OF_TEXT: dict[str, Format] = {
     **dict.fromkeys(["txt", "text", "md", "rst"], PLAIN),
     **dict.fromkeys(["html", "htm", "xhtml"], Prose("html", read_html)),
-    **dict.fromkeys(["xml", "tei"], Structured("xml", read_xml)),
-    "rtf": Prose("rtf", read_rtf),
-    "fodt": Prose("fodt", read_flat_open_document),
-    **{name: Prose(name, read_cues) for name in ("srt", "vtt", "sbv")},
-    **{name: Prose(name, partial(read_events, kind=kind)) for name, kind in EVENT_KINDS.items()},
-    "cha": Structured("chat", read_chat),
+    **dict.fromkeys(["xml", "tei"], Structured("xml", _reader("xml.choosing", "xml"))),
+    "rtf": Prose("rtf", _reader("text.rtf")),
+    "fodt": Prose("fodt", _reader("text.open_document", "flat_open_document")),
+    **{name: Prose(name, _reader("text.subtitles", "cues")) for name in ("srt", "vtt", "sbv")},
+    **{
+        name: Prose(name, _reader("text.subtitles", "events", kind=kind))
+        for name, kind in _EVENT_KINDS.items()
+    },
+    "cha": Structured("chat", _reader("text.chat")),
     "csv": CSV,
     **dict.fromkeys(["tsv", "tab"], TSV),
-    "json": Table("json", read_json),
-    **dict.fromkeys(["jsonl", "ndjson"], Table("jsonl", read_json_lines)),
+    "json": Table("json", _reader("tables.json_array", "json")),
+    **dict.fromkeys(["jsonl", "ndjson"], Table("jsonl", _reader("tables.json_lines"))),
     **dict.fromkeys(["conllu", "conllup", "cupt", "conll"], CONLLU),
     **dict.fromkeys(["vrt", "vert"], VERTICAL),
 }
 _BINARY: dict[str, Format] = {
-    "docx": Prose("docx", read_word),
-    "odt": Prose("odt", read_open_document),
-    "epub": Structured("epub", read_epub),
-    "pdf": Prose("pdf", read_pdf),
-    **dict.fromkeys(["xlsx", "xlsm", "xls", "ods"], Table("workbook", read_spreadsheet)),
-    **dict.fromkeys(["parquet", "pq"], Table("parquet", read_parquet)),
+    "docx": Prose("docx", _reader("text.word")),
+    "odt": Prose("odt", _reader("text.open_document")),
+    "epub": Structured("epub", _reader("text.epub")),
+    "pdf": Prose("pdf", _reader("text.pdf")),
+    **dict.fromkeys(
+        ["xlsx", "xlsm", "xls", "ods"],
+        Table("workbook", _reader("tables.spreadsheet")),
+    ),
+    **dict.fromkeys(["parquet", "pq"], Table("parquet", _reader("tables.parquet"))),
     "zip": Archive("zip", zip_members),
     **dict.fromkeys(["tar", "tgz", "tbz2", "txz"], Archive("tar", tar_members)),
 }

@@ -36,13 +36,12 @@ EMOTICON = r"[:;=]'?-?(?:\)+|\(+|[DPpO/|\]\[])|:3|<3+|\^_*\^|-_+-"
 
 _WORD = rf"[^\W{UNSPACED}]"
 _IN_URL = r"""[^\x00-\x20<>"`()\[\]{}«»\u2000-\U0010ffff]"""
-_ADDRESS = re.compile(
-    rf"""(?<!{_WORD})(?:
+_ADDRESS = (  # Slow to compile, so that is left until a text needs it.
+    rf"""(?x)(?<!{_WORD})(?:
         (?:[A-Za-z]{{2,12}}://|[Ww]{{3}}\.(?=\w))(?:{_IN_URL}|\({_IN_URL}*\))+(?<![.,;:!?'*])
       | {_WORD}(?:{_WORD}|[.+-]){{0,63}}@{_WORD}(?:{_WORD}|-){{0,62}}
         (?:\.{_WORD}(?:{_WORD}|-){{0,62}})+(?<!-)
-    )""",
-    re.VERBOSE,
+    )"""
 )
 # An emoticon stands alone, or is a plain smile or frown that ends a word with no open bracket.
 _EMOTICON = re.compile(rf"()({EMOTICON})([.,!?]*)|([^(]*(?:[^\W\d_]|[.!?]))(:-?[()]|;-\))([.,!?]*)")
@@ -105,7 +104,7 @@ def _parts(chunk: str) -> Iterator[tuple[str, bool]]:
         after = [emoticon, *marks]
     done = 0
     if "://" in text or ("@" in text and "." in text) or "www." in text.lower():
-        for address in _ADDRESS.finditer(text):
+        for address in re.finditer(_ADDRESS, text):
             if address.start() > done:
                 yield text[done : address.start()], False
             yield address.group(), True

@@ -11,7 +11,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import filelock
 import icu4py
 import numpy as np
 import polars as pl
@@ -51,6 +50,8 @@ _SHARD_FILES = (
 @contextmanager
 def only_writer(folder: Path) -> Iterator[None]:
     """Take the folder for writing. On the way out, remove the files that no manifest names."""
+    import filelock
+
     is_new = not folder.exists()
     if not (is_new or _may_take(folder)):
         raise StorageError(

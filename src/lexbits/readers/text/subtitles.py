@@ -8,12 +8,6 @@ from lexbits._errors import InputError
 from lexbits.readers.streams.stream import Stream, whole_text
 from lexbits.readers.text.stretch import utf8
 
-EVENT_KINDS = {
-    **{"ass": "ass", "ssa": "ssa", "sub": "microdvd"},
-    **{"smi": "sami", "sami": "sami", "ttml": "ttml", "dfxp": "ttml"},
-}
-"""Extensions, and the names that pysubs2 has for their formats."""
-
 _TIME = r"(?:\d+:)?\d+:\d+(?:[.,:]\d+)?"
 _TIMING = re.compile(rf"\s*{_TIME}(?:\s*--?>\s*{_TIME}.*|,\d+:\d+:\d+\.\d+\s*)")
 _NO_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
