@@ -51,7 +51,8 @@ class Cluster:
     def submit(self, function: Callable[[Any], Any], item: Any) -> "_Task":
         """Start a task."""
         # Wrapped, so that Dask neither walks through the item nor takes a part of it for a key.
-        future = self._client.submit(_Call(function, item), key=f"lexbits-{uuid.uuid4().hex}")
+        call = _Call(function, item, f"lexbits-{uuid.uuid4().hex}")
+        future = self._client.submit(call, key=call.key)
         self._waiting.add(future)
         return _Task(self, future)
 
@@ -134,6 +135,10 @@ class _Task:
 class _Call:
     function: Callable[[Any], Any]
     item: Any
+    key: str
+
+    def __dask_tokenize__(self) -> str:
+        return self.key
 
     def __call__(self) -> Any:
         return self.function(self.item)

@@ -114,7 +114,7 @@ def test_pairs_are_no_surer_than_their_signs():
     ]
     table = pl.DataFrame(rows, schema=["text", "g", "s"], orient="row")
     exact = stats.permutation_test(
-        counts.T,
+        tuple(counts.T),
         lambda a, b, axis: (a - b).sum(axis),
         permutation_type="samples",
         n_resamples=np.inf,
