@@ -2,6 +2,7 @@
 
 The class asks what the real page asks: each view's requests are recorded once, and sent again with
 other words. Lists take no word, so after that first time they come from the server's cache.
+Nobody presses the button for related words, which take a minute.
 """
 
 import argparse

@@ -96,7 +96,12 @@ class View:
         """The view of the documents that have a group, and their groups, if any are asked for."""
         if by is None:
             return self, None
-        contents, groups = grouped(self.contents, by)
+        make = partial(grouped, self.contents, by)
+        contents, groups = (
+            self.runner.cache.get(("groups", self.contents, by), make, _bytes_of_groups)
+            if isinstance(by, str)
+            else make()
+        )
         return replace(self, contents=contents), groups
 
     def ngrams(self, size: int, usual: int, padded: bool = False) -> NGrams:
@@ -257,6 +262,11 @@ class View:
         )
         nearest = difflib.get_close_matches(word, alike.head(20_000).to_list(), n=1, cutoff=0.8)
         return f" Did you mean {nearest[0]!r}?" if nearest else ""
+
+
+def _bytes_of_groups(made: tuple[Contents, Groups]) -> float:
+    """Twice the numbers, for the selection of the documents that have one."""
+    return 2 * made[1].of_document.nbytes + made[1].labels.estimated_size()
 
 
 def _bytes(array: NDArray[Any]) -> int:

@@ -28,6 +28,7 @@ def profile(contents: Contents, runner: Runner) -> dict[str, Any]:
         relations = list(Relations.of(contents, runner, "").names)
     return {
         "documents": contents.documents,
+        "tokens": contents.size,
         "language": contents.tokenizer.language,
         "stopwords": sorted(LANGUAGES),
         "layers": contents.vocabulary.layers,

@@ -7,7 +7,7 @@ import { here, withChanges } from "./address.js";
 /** @import {Answer} from "../components/panel.js" */
 /** @typedef {{name: string, kind: string, distinct: number, values: [string, number][], low: number, high: number}} Column */
 /**
- * @typedef {Row & {id: string, name: string, documents: number, language: string, layers: string[],
+ * @typedef {Row & {id: string, name: string, documents: number, tokens: number, language: string, layers: string[],
  *   stopwords: string[], relations: Record<string, string>, columns: Column[]}} Corpus
  */
 /** @typedef {{corpus: Corpus, signal: AbortSignal}} Scene What a view or a dialog works with, and how long it lasts. */

@@ -17,6 +17,7 @@ import { commonWords } from "./overview.js";
 
 /** Options that a row brought along, and that have no field. */
 const BROUGHT = ["relation", "node_pos", "window", "filler"];
+const ONE_FORM = /^[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Arabic}\p{sc=Hebrew}\p{M}\d ]+$/u;
 /** @type {Choice[]} */
 const ORDERS = [
   ["", "Order of the corpus"], ["R1,R2,R3", "Right: R1, R2, R3"], ["L1,L2,L3", "Left: L1, L2, L3"], ["match,R1,R2", "The match"],
@@ -56,6 +57,10 @@ function searchHelp(scene) {
 /** @param {Scene} scene @param {string} query @param {Row} options @param {Promise<unknown>} after */
 function breakdownPanel(scene, query, options, after) {
   const slot = param("slot");
+  if (!slot && !options.cql && !param("count") && ONE_FORM.test(query)) {
+    const wider = [`${query}*`, `* ${query}`, `${query} *`].map((each) => element("a", { class: "chip", href: changed({ query: each }) }, isolated(each)));
+    return needs("Breakdown", hint("This query has one form. To count its longer forms or its neighbours, try:"), element("div", { class: "controls" }, wider));
+  }
   const open = (/** @type {Row} */ row) => showLines(
     scene.corpus, row.term, `${quoted(row.term)} makes ${counted(row.count, "line")} of ${quoted(query)}.`, { ...options, query, slot, filler: row.term },
   );

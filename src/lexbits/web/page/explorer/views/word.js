@@ -1,7 +1,7 @@
 // One word's page, and the comparison of two.
 
 import { bars } from "../../components/bars.js";
-import { element, hint, isolated, named, quoted, refill } from "../../components/dom.js";
+import { button, element, hint, isolated, named, quoted, refill } from "../../components/dom.js";
 import { facts, glossary } from "../../components/glossary.js";
 import { counted, spell } from "../../components/numbers.js";
 import { tabled } from "../../components/results.js";
@@ -19,6 +19,7 @@ import { commonWords } from "./overview.js";
 /** @import {Corpus, Scene} from "../api.js" */
 
 const [RELATIONS_SHOWN, WORDS_A_RELATION] = [12, 8];
+const MOST_TOKENS_UNASKED = 5_000_000;
 
 /** @param {Corpus} corpus */
 export function isParsed(corpus) {
@@ -99,6 +100,14 @@ function relatedPanel(scene, word, after) {
   });
 }
 
+/** They take a pass over every word's contexts, so in a large corpus they wait to be asked for. @param {Scene} scene @param {string} word @param {Promise<unknown>} after */
+function relatedOffer(scene, word, after) {
+  if (scene.corpus.tokens <= MOST_TOKENS_UNASKED) return relatedPanel(scene, word, after);
+  const find = button("Find related words", () => offer.replaceWith(relatedPanel(scene, word, after)));
+  const offer = needs("Related words", hint("This compares it with every other word, which takes a while in a corpus so large."), element("div", {}, find));
+  return offer;
+}
+
 /** @param {Scene} scene @param {string} word @param {string} other */
 function contrastPanel(scene, word, other) {
   const [relation, reach] = [param("relation"), given("left", "right")];
@@ -167,7 +176,7 @@ export function wordView(scene) {
     spread,
     isParsed(corpus) && sketch,
     collocates,
-    element("div", { class: "halves" }, examples, relatedPanel(scene, word, collocates.loaded)),
+    element("div", { class: "halves" }, examples, relatedOffer(scene, word, collocates.loaded)),
     !isParsed(corpus) && sketch,
   ];
 }
