@@ -2,6 +2,7 @@
 
 The class asks what the real page asks: each view's requests are recorded once, and sent again with
 other words. Lists take no word, so after that first time they come from the server's cache.
+A question is first taken as a view's main request alone, and then as those of all its panels.
 Nobody presses the button for related words, which take a minute.
 """
 
@@ -32,6 +33,9 @@ from benchmarks.timing import (
     print_targets,
     row,
 )
+
+Answer = tuple[str, float, bool]
+"""A request's command, its seconds, and whether it succeeded."""
 
 SECONDS_BETWEEN_QUESTIONS = 5
 
@@ -115,8 +119,8 @@ def requests_of(page: Page, address: str, view: str, word: str) -> tuple[list[st
     return asked, seconds
 
 
-def answered(address: str, path: str) -> tuple[str, float, bool]:
-    """A request's command, its seconds, and whether it succeeded."""
+def answered(address: str, path: str) -> Answer:
+    """Send one request."""
     server, start = urlsplit(address), time.perf_counter()
     try:
         with closing(http.client.HTTPConnection(server.netloc, timeout=150)) as connection:
@@ -129,14 +133,19 @@ def answered(address: str, path: str) -> tuple[str, float, bool]:
 
 
 def a_class(
-    address: str, views: dict[str, list[str]], words: Sequence[str], users: int, rounds: int
-) -> list[tuple[str, float, bool]]:
+    address: str,
+    views: dict[str, list[str]],
+    words: Sequence[str],
+    users: int,
+    rounds: int,
+    seed: int,
+) -> list[Answer]:
     """Every answer. Questions come on time, however slow the answers before them are."""
-    chance = random.Random(0)
+    chance = random.Random(seed)
     starts = [chance.uniform(0, SECONDS_BETWEEN_QUESTIONS) for _ in range(users)]
     times = sorted(at + n * SECONDS_BETWEEN_QUESTIONS for at in starts for n in range(rounds))
 
-    def ask(paths: list[str]) -> list[tuple[str, float, bool]]:
+    def ask(paths: list[str]) -> list[Answer]:
         """As on the search page, the first answer comes before the rest are asked together."""
         first = answered(address, paths[0])
         with ThreadPoolExecutor(6) as panels:
@@ -151,14 +160,19 @@ def a_class(
         return [answer for question in questions for answer in question.result()]
 
 
-def print_answers(answers: Sequence[tuple[str, float, bool]]) -> None:
+def in_time(answers: Sequence[Answer]) -> float:
+    """The percentage that came within a second."""
+    return 100 * sum(succeeded and seconds <= 1 for _, seconds, succeeded in answers) / len(answers)
+
+
+def print_answers(question: str, answers: Sequence[Answer]) -> None:
     """Print the times of each command."""
     rows = []
     for command in sorted({name for name, _, _ in answers}):
         times = [seconds for name, seconds, _ in answers if name == command]
         figures = (f"{each:.2f} s" for each in (statistics.median(times), max(times)))
         rows.append(row(f"`{command}`", str(len(times)), *figures))
-    print_table(["asked by the class", "answers", "median", "slowest"], rows)
+    print_table([f"if a question is {question}", "answers", "median", "slowest"], rows)
 
 
 def main() -> None:
@@ -166,7 +180,7 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=7)
     parser.add_argument("--users", type=int, default=30)
     parser.add_argument("--rounds", type=int, default=12, help="questions that each user asks")
-    parser.add_argument("--megabytes", type=int, default=2000, help="the server's --memory")
+    parser.add_argument("--megabytes", type=int, default=4000, help="the server's --memory")
     arguments = parser.parse_args()
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if chromium is None:
@@ -189,16 +203,20 @@ def main() -> None:
             }
         rows = [row(f"`{view}`", f"{seconds:.2f} s") for view, (_, seconds) in recorded.items()]
         print_table(["view", "all its panels, the first time"], rows)
-        views = {view: paths for view, (paths, _) in recorded.items()}
-        answers = a_class(address, views, sought, arguments.users, arguments.rounds)
+        classes = {}
+        for seed, (name, most) in enumerate({"one request": 1, "a whole view": None}.items()):
+            views = {view: paths[:most] for view, (paths, _) in recorded.items()}
+            classes[name] = a_class(address, views, sought, arguments.users, arguments.rounds, seed)
+            print_answers(name, classes[name])
 
-    print_answers(answers)
-    prompt = sum(succeeded and seconds <= 1 for _, seconds, succeeded in answers) / len(answers)
-    failed = sum(not succeeded for _, _, succeeded in answers)
+    failed = sum(not succeeded for answers in classes.values() for _, _, succeeded in answers)
     print_targets(
         [
             *(at_most(f"first lines of {name}", each, 0.3, "s") for name, each in firsts.items()),
-            at_least(f"answers within 1 s, to {arguments.users} users", 100 * prompt, 95, "%"),
+            *(
+                at_least(f"answers within 1 s, if a question is {name}", in_time(each), 95, "%")
+                for name, each in classes.items()
+            ),
             at_most("failures", failed, 0, "answers"),
             at_most("peak resident memory", watch.resident / 1e6, arguments.megabytes, "MB"),
             at_most(

@@ -34,8 +34,8 @@ class ByWords:
 
     def __call__(self, matches: Matches) -> Keys:
         block, places = matches.block, np.array(self.places, np.int64)
-        ranks = self.ranks.load().take(block.types)
-        return _keys(block.tokens, block.starts, ranks, matches.starts, matches.stops, places)
+        ranks, edges = self.ranks.load(), (matches.starts, matches.stops)
+        return _keys(block.tokens, block.types, block.starts, ranks, *edges, places)
 
 
 @dataclass(frozen=True)
@@ -90,6 +90,7 @@ def _frames(parts: Iterator[Keys]) -> Iterator[pl.DataFrame]:
 @kernel
 def _keys(
     tokens: Tokens,
+    types: NDArray[np.uint32],
     documents: Positions,
     ranks: NDArray[np.uint32],
     starts: Positions,
@@ -104,7 +105,7 @@ def _keys(
         for key in range(len(places)):
             at = (stops[row] if places[key, 0] else starts[row]) + places[key, 1]
             inside = documents[document] <= at < documents[document + 1]
-            keys[key, row] = ranks[type_at(tokens, at)] if inside else 0
+            keys[key, row] = ranks[types[type_at(tokens, at)]] if inside else 0
     return keys
 
 

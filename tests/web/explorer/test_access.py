@@ -92,15 +92,22 @@ def test_a_shared_corpus_is_alone_and_read_only(shared, parsed):
         assert shared.ask(path, method).status == (200 if method == "GET" else 403)
 
 
-@pytest.mark.parametrize("form", ["file", "files", "index"])
+@pytest.mark.parametrize("form", ["file", "files", "pattern", "index"])
 def test_a_shared_corpus_shows_no_path(home, drinks, cli, tmp_path, form):
-    source = {"file": str(drinks), "files": [drinks], "index": str(tmp_path / "index")}[form]
+    for name in ("a.txt", "b.txt"):
+        (tmp_path / name).write_text("green tea")
+    source = {
+        "file": str(drinks),
+        "files": [drinks, tmp_path / "a.txt"],
+        "pattern": str(tmp_path / "*.txt"),
+        "index": str(tmp_path / "index"),
+    }[form]
     if form == "index":
         assert cli("index", drinks, "-o", source)[0] == 0
     with served(source, host="127.0.0.1") as shared:
         answers = [shared.ask(path) for method, path in ROUTES if method == "GET"]
         answers += [shared.ask("/api/documents"), shared.ask("/api/keywords", by="nothing")]
-        answers += [shared.ask("/api/concordance", query="tea", show="side")]
+        answers += [shared.ask("/api/concordance", query="tea", show="file")]
         assert shared.ask("/code/info").json["command"] == "lexbits info CORPUS"
     for answer in answers:
         assert not any(str(path).encode() in answer.body for path in (drinks.parent, tmp_path))

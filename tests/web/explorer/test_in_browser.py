@@ -159,6 +159,18 @@ def test_a_pair_explains_its_numbers(visit, view, term):
     expect(page.locator(".steps li").first).to_contain_text("78 pairs")
 
 
+def test_related_words_wait_for_a_click_in_a_large_corpus(visit):
+    def enlarge(route):
+        route.fulfill(json=route.fetch().json() | {"tokens": 10**8})
+
+    page = visit("word?word=tea")
+    expect(card(page, "Related words").locator("td").first).to_have_text("coffee")
+    page.route(re.compile(r"corpora/source\?"), enlarge)
+    page.reload()
+    page.get_by_role("button", name="Find related words").click()
+    expect(card(page, "Related words").locator("td").first).to_have_text("coffee")
+
+
 def test_a_parsed_corpus_has_sketches(visit, parsed):
     page = visit(f"word?corpus={parsed}&word=drink")
     objects = page.get_by_role("table", name=re.compile("objects of"))

@@ -33,7 +33,7 @@ MOST_REORDERED = 100_000
 
 _ROWS_KEPT = 2000
 _PAGED_BY_THE_ENGINE = ("concordance", "passage")
-_LOOKUPS = (*_PAGED_BY_THE_ENGINE, "breakdown", "collocates", "info")
+_LOOKUPS = ("breakdown", "collocates", "info")
 _OF_THE_SERVER = ("token", "corpus", "find", "order")
 
 
@@ -91,7 +91,9 @@ class Questions:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._lists = Cache(library.spare // 20)
-        self._lookups, self._scans = Turns(2, 8, 0.25), Turns(1, 3, 0.5)
+        # Lines have a queue of their own, so that they never wait for the panels beside them.
+        self._lines, self._lookups = Turns(2, 4, 0.25), Turns(1, 4, 0.25)
+        self._scans = Turns(1, 3, 0.5)
 
     def json(self, question: Question, call: Call) -> bytes:
         """``rows``, ``total`` and ``notes``."""
@@ -149,8 +151,7 @@ class Questions:
     ) -> Iterator[Result]:
         """The engine's result. Its notes become those of the call around it."""
         options: dict[str, Any] = question.options | {"offset": page.offset, "top": page.top}
-        lookup = question.command in _LOOKUPS or "terms" in options or "counts" in options
-        with (turns or (self._lookups if lookup else self._scans)).taken():
+        with (turns or self._turns_for(question)).taken():
             opened: Callable[[Entry], Any] = self._library.source
             options |= {name: opened(entry) for name, entry in question.seconds.items()}
             source = None if "counts" in options else self._library.corpus(question.entry)
@@ -158,6 +159,12 @@ class Questions:
                 yield result
         for message in result.notes:
             note(message)
+
+    def _turns_for(self, question: Question) -> Turns:
+        if question.command in _PAGED_BY_THE_ENGINE:
+            return self._lines
+        is_lookup = question.command in _LOOKUPS or {"terms", "counts"} & set(question.options)
+        return self._lookups if is_lookup else self._scans
 
 
 def _while_wanted(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:

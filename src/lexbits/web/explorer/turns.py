@@ -16,6 +16,7 @@ from lexbits._notes import silence
 T = TypeVar("T")
 
 _SECONDS_BETWEEN_LOOKS = 0.05
+_SECONDS_FURTHER_BACK = 0.5
 
 
 class TimeLimitError(LexbitsError):
@@ -27,30 +28,36 @@ class Turns:
 
     def __init__(self, fresh: int, most: int, patience: float) -> None:
         self._fresh, self._most, self._patience = fresh, most, patience
-        self._waiting: deque[object] = deque()
+        self._waiting: deque[threading.Condition] = deque()
         self._started: dict[object, float] = {}
-        self._changed = threading.Condition()
+        self._lock = threading.Lock()
 
     @contextmanager
     def taken(self) -> Iterator[None]:
         """Run a block in its turn. A cancelled call leaves the queue."""
-        ticket = object()
-        with self._changed:
+        ticket = threading.Condition(self._lock)
+        with self._lock:
             self._waiting.append(ticket)
             try:
                 while self._waiting[0] is not ticket or not self._has_room():
-                    self._changed.wait(_SECONDS_BETWEEN_LOOKS)
+                    is_next = self._waiting[0] is ticket
+                    ticket.wait(_SECONDS_BETWEEN_LOOKS if is_next else _SECONDS_FURTHER_BACK)
                     check_cancelled()
             finally:
                 self._waiting.remove(ticket)
-                self._changed.notify_all()
+                self._wake_the_next()
             self._started[ticket] = time.monotonic()
         try:
             yield
         finally:
-            with self._changed:
+            with self._lock:
                 del self._started[ticket]
-                self._changed.notify_all()
+                self._wake_the_next()
+
+    def _wake_the_next(self) -> None:
+        """Waking a whole queue would take the time that it waits for."""
+        if self._waiting:
+            self._waiting[0].notify()
 
     def _has_room(self) -> bool:
         lately = time.monotonic() - self._patience

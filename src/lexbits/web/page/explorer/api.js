@@ -36,7 +36,7 @@ const CONTROLS = {
 
 /** A message with the page's controls in place of flags, up to any command that it quotes. @param {string} message */
 export function inOurWords(message) {
-  const [own, ...rest] = message.replace("--max-q 0.05", "--max-q").split(/(?=run: lexbits )/);
+  const [own, ...rest] = message.replace("--max-q 0.05", "--max-q").replace("low and high are empty", "There are no 95% limits").split(/(?=run: lexbits )/);
   const set = own.replace(/--(unit|strata|tokenizer) (\w+)(?= may| \(an extra)/g, (_, name, value) => CONTROLS[name].replace("”", `: ${value}”`));
   return set.replace(/(?<![\w'"-])--([a-z][a-z-]*)/g, (flag, name) => CONTROLS[name] ?? flag) + rest.join("");
 }

@@ -8,6 +8,7 @@ import { panel } from "../components/panel.js";
 import { here, linkTo } from "./address.js";
 import { ask, scoped } from "./api.js";
 import { asking } from "./asking.js";
+import { isSerial } from "./groups.js";
 
 /** @import {Child, Row} from "../components/dom.js" */
 /** @import {Corpus, Scene} from "./api.js" */
@@ -28,7 +29,7 @@ export function besideLines(name) {
 
 /** The columns that are shown beside lines unless others are chosen. @param {Corpus} corpus */
 export function usualLabels({ columns }, most = 2) {
-  const telling = columns.filter(({ name, distinct }) => distinct > 1 && name !== "file" && name !== "folder");
+  const telling = columns.filter(({ name, distinct }) => distinct > 1 && name !== "file" && name !== "folder" && !isSerial(name));
   return telling.slice(0, most).map(({ name }) => name);
 }
 

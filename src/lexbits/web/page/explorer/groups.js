@@ -6,6 +6,11 @@ import { roundStep } from "../components/numbers.js";
 
 const MOST_GROUPS = 300;
 
+/** Whether a column's name says that it only numbers things, so that others are offered first. @param {string} name */
+export function isSerial(name) {
+  return /(^|[_ ])(id|no|nr|url)(:|$)/i.test(name);
+}
+
 /** A column of numbers or dates, in bins that make about twenty points. @param {Column} column */
 export function binsOf({ name, kind, distinct, low, high }) {
   const span = high - low;
@@ -31,7 +36,7 @@ export function groupingsOf(corpus) {
   ]);
   const labels = few.filter((column) => column.kind === "label" && repeated(column)).sort((a, b) => a.distinct - b.distinct);
   const names = [...labels.map(({ name }) => name), ...bins, ...few.map(({ name }) => name)];
-  return [...new Set(names.filter((name) => typeof name === "string"))];
+  return [...new Set(names.filter((name) => typeof name === "string"))].sort((a, b) => Number(isSerial(a)) - Number(isSerial(b)));
 }
 
 /** `year:10` as "year, in steps of 10". @param {string} by */

@@ -10,7 +10,7 @@ import { changed, param, visit } from "./address.js";
 import { asking } from "./asking.js";
 import { showLines } from "./evidence.js";
 import { choice } from "./form.js";
-import { binsOf, conditionsOf, groupingName, groupingsOf, scalesOf } from "./groups.js";
+import { binsOf, conditionsOf, groupingName, groupingsOf, isSerial, scalesOf } from "./groups.js";
 
 /** @import {Row} from "../components/dom.js" */
 /** @import {Scene} from "./api.js" */
@@ -29,7 +29,7 @@ export function asTerm(query, cql) {
 export function spreadPanel(scene, queries, options, { title = "Spread", after, by: fixed } = {}) {
   const { corpus } = scene;
   const documents = corpus.documents > 1 && corpus.documents <= MOST_DOCUMENTS && !queries[1];
-  const ways = [...new Set([...scalesOf(corpus).slice(0, 1).map(binsOf), ...groupingsOf(corpus), ...documents ? ["doc"] : []])];
+  const ways = [...new Set([...scalesOf(corpus).filter(({ name }) => !isSerial(name)).slice(0, 1).map(binsOf), ...groupingsOf(corpus), ...documents ? ["doc"] : []])];
   const by = fixed ?? (param("spread") || ways[0]);
   if (!by) return null;
   const open = (/** @type {Row} */ row) => showLines(corpus, row.term, rateSentence(row), { ...options, query: row.term, where: conditionsOf(corpus, by, row.group) });

@@ -18,6 +18,10 @@ import { holding, objects, ordered, saveCsv } from "./rows.js";
 
 const findings = pageData();
 const [nav, main] = [element("nav", { "aria-label": "Sections" }), element("main")];
+/** A folder that holds all the documents tells none from another. */
+const tellingColumns = findings.documents.columns.filter((/** @type {string} */ name, /** @type {number} */ at) => (
+  name !== "folder" || new Set(findings.documents.rows.map((/** @type {string[]} */ row) => row[at])).size > 1
+));
 
 /** @param {string} title @param {HTMLElement} node */
 function add(title, node) {
@@ -49,7 +53,7 @@ function linesOf(row) {
     return { ...Object.fromEntries(labels), left, match, right };
   });
   // The space keeps a column named "left" apart from the line's own.
-  const labels = findings.documents.columns.map((/** @type {string} */ name) => `${name} `);
+  const labels = tellingColumns.map((/** @type {string} */ name) => `${name} `);
   return element("div", { class: "body" }, hint(`${spell(rows.length)} of ${counted(row.count, "line")}${where}${drawn}.`), lines(rows, { labels }));
 }
 
