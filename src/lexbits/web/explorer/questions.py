@@ -91,7 +91,7 @@ class Questions:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._lists = Cache(library.spare // 20)
-        # Lines have a queue of their own, so that they never wait for the panels beside them.
+        # Lines have a queue of their own, so that they come before the panels beside them.
         self._lines, self._lookups = Turns(2, 4, 0.25), Turns(1, 4, 0.25)
         self._scans = Turns(1, 3, 0.5)
 
