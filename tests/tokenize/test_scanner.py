@@ -69,6 +69,16 @@ def test_generated_text(documents, code):
     assert by_kernel(documents, code) == expected
 
 
+IN_ADDRESSES = [*"aB1_.,;:-+/()<>'#@é\" ", "http://", "ftp://x", "www.", "b.org", "AB", "Mr", ":-)"]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.lists(st.sampled_from(IN_ADDRESSES), max_size=8).map("".join), max_size=30))
+def test_addresses_and_tags(chunks):
+    text = " ".join(chunks)
+    assert by_kernel([text], "en") == [by_rules(text, "en")]
+
+
 @given(st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0")))
 def test_any_unicode(text):
     assert by_kernel([text], "en") == [by_rules(text, "en")]

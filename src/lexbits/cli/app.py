@@ -35,6 +35,8 @@ def main() -> None:
         if ending is not None and signal.getsignal(ending) != signal.SIG_IGN:  # As under nohup.
             signal.signal(ending, lambda number, _: sys.exit(128 + number))
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Idle BLAS threads spin at start-up.
+    # Polars's allocator would keep what it has freed for seconds.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:100,muzzy_decay_ms:0")
     gc.set_threshold(200_000)  # Imports make many objects and no garbage.
     sys.setswitchinterval(2e-4)  # A thread back from a kernel waits this long for the GIL.
     logger.addHandler(Notes())

@@ -212,11 +212,11 @@ def folding_of(vocabulary: Vocabulary, matching: Matching, runner: Runner) -> Fo
     """The words that some options make of the types, before any stemming."""
     options = matching.layer, bool(matching.keep_case), bool(matching.ignore_accents)
     if (lemmas := matching.lemmatiser) is None:
-        return vocabulary.folding(*options)
+        return vocabulary.folding(*options, runner.here.map)
 
     def make() -> Folding:
         values = lemmas.of(vocabulary.layer(matching.layer), vocabulary.tokenizer.language)
-        return vocabulary.gathered(values, *options)
+        return vocabulary.gathered(values, *options, runner.here.map)
 
     key = "lemmas", vocabulary, lemmas, options
     return runner.cache.get(key, make, lambda made: _bytes(made.column) + 4 * vocabulary.size)

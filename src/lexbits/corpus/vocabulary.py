@@ -1,6 +1,8 @@
 """The distinct tokens of a corpus, as written."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -8,10 +10,14 @@ from numpy.typing import NDArray
 
 from lexbits._errors import OptionError, unknown
 from lexbits._lazy import lazy
+from lexbits._ranges import distinct
 from lexbits.runtime.store import Held, HeldFrame, Stored, StoredFrame
 from lexbits.tokenize.encoding import FIELD
 from lexbits.tokenize.kinds import PUNCTUATION, WORD, fold, kind_of
 from lexbits.tokenize.tokenizer import Tokenizer
+
+Map = Callable[[Any, Any], Iterable[Any]]
+"""`map`, or a runner's."""
 
 WORD_LAYERS = ("word", "lemma", "norm")
 """The attributes that hold words. The others hold tags, which are counted as they are written."""
@@ -20,7 +26,7 @@ _OTHER_NAMES = {"upos": "pos", "xpos": "tag", "deprel": "dep"}
 _USUAL_LAYERS = (*WORD_LAYERS, "pos", "tag", "feats", "dep")
 _NO_TAG = "_"
 _USUAL = "word", False, False
-_TYPES_AT_ONCE = 1 << 17
+_TYPES_AT_ONCE = 1 << 16
 _BYTES_A_SAVED_TYPE = 68
 
 
@@ -144,12 +150,16 @@ class Vocabulary:
         )
 
     def folding(
-        self, layer: str = "word", keep_case: bool = False, ignore_accents: bool = False
+        self,
+        layer: str = "word",
+        keep_case: bool = False,
+        ignore_accents: bool = False,
+        each: Map = map,
     ) -> Folding:
         """The words that a choice of layer, case and accents makes of the types."""
         key = layer, keep_case, ignore_accents
         if key not in self._foldings:
-            self._foldings[key] = self.gathered(self.layer(layer), *key)
+            self._foldings[key] = self.gathered(self.layer(layer), *key, each)
         return self._foldings[key]
 
     def layer(self, name: str) -> pl.Series:
@@ -165,20 +175,21 @@ class Vocabulary:
         return values.zip_with(values != "", self.table["form"])
 
     def gathered(
-        self, values: pl.Series, layer: str, keep_case: bool, ignore_accents: bool
+        self, values: pl.Series, layer: str, keep_case: bool, ignore_accents: bool, each: Map = map
     ) -> Folding:
         """The words that a value for each type makes."""
-        codes, parts = np.empty(len(values), np.int32), [values.clear()]
-        for start in range(0, len(values), _TYPES_AT_ONCE):
+        codes = np.empty(len(values), np.int32)
+
+        def words_from(start: int) -> pl.Series:
             part, kinds = values.slice(start, _TYPES_AT_ONCE), codes[start : start + _TYPES_AT_ONCE]
             if layer in WORD_LAYERS:
                 part = fold(part, keep_case, self.tokenizer.language, ignore_accents)
             kinds[:] = self._kinds(self.table.slice(start, _TYPES_AT_ONCE))
             kinds[(part == "").to_numpy()] = PUNCTUATION
-            parts.append(part.filter(kinds == WORD))
-        words = pl.concat(parts, rechunk=True)
-        del parts
-        words, numbers = _ranked(words)
+            return part.filter(kinds == WORD)
+
+        parts = each(words_from, range(0, len(values), _TYPES_AT_ONCE))
+        words, numbers = _ranked(pl.concat([values.clear(), *parts], rechunk=True), each)
         codes[codes == WORD] = numbers
         return Folding(HeldFrame(words.to_frame("word")), Held(codes))
 
@@ -193,29 +204,34 @@ class Vocabulary:
         return table.select(kind.cast(pl.Int8)).to_series().to_numpy()
 
 
-def _ranked(words: pl.Series) -> tuple[pl.Series, NDArray[np.int32]]:
+def _ranked(words: pl.Series, each: Map) -> tuple[pl.Series, NDArray[np.int32]]:
     """The distinct words in order, and each word's place among them."""
-    order, cuts = _roughly_sorted(words)
-    numbers, count = np.empty(len(words), np.int32), 0
-    for rough in np.split(order, cuts):
+
+    def exactly(rough: NDArray[np.uint32]) -> tuple[NDArray[np.uint32], NDArray[np.bool_]]:
         part = words.gather(rough)
         exact = part.arg_sort()
-        part, places = part.gather(exact), rough[exact.to_numpy()]
-        fresh = part.ne_missing(part.shift()).to_numpy()
+        part = part.gather(exact)
+        return rough[exact.to_numpy()], part.ne_missing(part.shift()).to_numpy()
+
+    order, cuts = _roughly_sorted(words, each)
+    numbers, count = np.empty(len(words), np.int32), 0
+    for places, fresh in each(exactly, np.split(order, cuts)):
         numbers[places] = np.cumsum(fresh, dtype=np.int32) + (count - 1)
         firsts = places[fresh]
-        order[count : count + len(firsts)] = firsts
+        order[count : count + len(firsts)] = firsts  # Only over parts that are done.
         count += len(firsts)
     return words.gather(order[:count]), numbers
 
 
-def _roughly_sorted(words: pl.Series) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
+def _roughly_sorted(words: pl.Series, each: Map) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
     """Words' order by their first eight bytes, and places to cut it that part no equal ones."""
-    keys = np.empty(len(words), np.uint64)
-    for start in range(0, len(words), _TYPES_AT_ONCE):
+
+    def keys_from(start: int) -> pl.Series:
         heads = (words.slice(start, _TYPES_AT_ONCE) + "\0" * 8).cast(pl.Binary).bin.head(8)
-        keys[start : start + len(heads)] = heads.bin.reinterpret(dtype=pl.UInt64, endianness="big")
-    order = np.argsort(keys)
-    cuts = np.searchsorted(keys, keys[order[_TYPES_AT_ONCE::_TYPES_AT_ONCE]], sorter=order)
-    del keys
-    return order.astype(np.uint32), np.unique(cuts)
+        return heads.bin.reinterpret(dtype=pl.UInt64, endianness="big")
+
+    keys = pl.concat(each(keys_from, range(0, max(len(words), 1), _TYPES_AT_ONCE)), rechunk=True)
+    order = keys.arg_sort()
+    rising = keys.gather(order).to_numpy()
+    cuts = distinct(np.searchsorted(rising, rising[_TYPES_AT_ONCE::_TYPES_AT_ONCE]))
+    return order.to_numpy(writable=True), cuts

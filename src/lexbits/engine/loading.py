@@ -122,7 +122,7 @@ def _read(
 ) -> Contents:
     tokenizer = loading.tokenizer
     size = tokenizer.batch_bytes(runner.budget.batch_bytes)
-    batches = read_batches(source, loading.reading, size)
+    batches = read_batches(source, loading.reading, size, runner.budget.steps)
     if "tokenizer" not in loading.settings or tokenizer.is_spacy:
         batches = watched_for_tags(batches)
     with recorded_account() as account:

@@ -26,14 +26,27 @@ from lexbits.readers.tables.frames import frame_chunks, is_series, item_chunks, 
 from lexbits.readers.tables.rows import Tables
 
 _SAMPLE = "sample:python"
+_SMALLEST_STEP = 1 << 20
 _DEFAULTS = Reading()
 _OF_SOME_FORMATS = [f.name for f in fields(Reading) if f.name not in ("remove", "metadata")]
 
 
-def read_batches(source: Any, reading: Reading, batch_bytes: int) -> Iterator[Batch]:
-    """Stream a source's documents in batches of about ``batch_bytes``."""
+def read_batches(
+    source: Any, reading: Reading, batch_bytes: int, steps: int = 1
+) -> Iterator[Batch]:
+    """Stream a source's documents in batches of about ``batch_bytes``.
+
+    Files that are too small for so many ``steps`` come in smaller batches.
+    """
     omissions = Omissions(reading.skip_bad, reading.keep_all)
-    yield from pack(_parts(source, reading, omissions), reading, max(batch_bytes, 1))
+    if isinstance(source, str | os.PathLike) and not str(source).startswith("sample:"):
+        files = _without(find_files(source, omissions, reading), reading)
+        parts = file_parts(files, reading, omissions)
+        if steps > 1 and (size := sum(file.size for file in files)):
+            batch_bytes = min(batch_bytes, max(size // steps, _SMALLEST_STEP))
+    else:
+        parts = _parts(source, reading, omissions)
+    yield from pack(parts, reading, max(batch_bytes, 1))
     omissions.tell()
     record(omissions.account())
     idle = (name for name in _OF_SOME_FORMATS if name not in omissions.used)
@@ -77,9 +90,6 @@ def _parts(source: Any, reading: Reading, omissions: Omissions) -> Iterator[Part
         from lexbits.readers.sample import python_sample
 
         return tables.documents([python_sample()], source, is_prose=True)
-    if isinstance(source, str | os.PathLike):
-        files = find_files(source, omissions, reading)
-        return file_parts(_without(files, reading), reading, omissions)
     if (frames := frame_chunks(source, with_ids=True)) is not None:
         if not is_series(source):
             return tables.documents(frames, "the data frame", keep_empty=True)

@@ -6,6 +6,8 @@ import re
 import sys
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from lexbits._errors import OptionError
 from lexbits._notes import note
 
@@ -15,6 +17,7 @@ _SIZE = re.compile(r"\s*(\d+\.?\d*|\.\d+)\s*(?:([kmgt])(i?))?b?\s*", re.IGNORECA
 _LIBRARIES = 200_000_000  # Python, Polars and Numba, before any text.
 _LEAST_WORK = 60_000_000  # Compiled code, and tasks at their smallest.
 _LEEWAY = 1.1
+_LARGEST_KEPT_BLOCK = 30_000_000
 _MOST_BYTES = 1 << 60
 _PROCESS = 100_000_000
 _SMALLEST_TASK = 12_000_000
@@ -29,6 +32,15 @@ def parse_size(size: int | str) -> int:
         raise OptionError(f"Cannot read {size!r} as an amount of memory. Try 500MB or 2GB.")
     unit = (1024 if match[3] else 1000) ** _UNITS[(match[2] or "").lower()]
     return int(min(float(match[1]) * unit, _MOST_BYTES))
+
+
+def keep_freed_memory(size: int) -> None:
+    """Spare each task the page faults of fresh memory.
+
+    The GNU allocator keeps freed blocks up to the size of the largest that it has seen go, and so
+    is shown one. No page of it is touched.
+    """
+    np.empty(min(size, _LARGEST_KEPT_BLOCK), np.uint8)
 
 
 def give_back_memory() -> None:
@@ -96,6 +108,11 @@ class Budget:
     def batch_bytes(self) -> int:
         """How much text one task tokenises."""
         return min(self.task_bytes // 32, _BATCH_BYTES * max(self._scale, 4 * self.saving))
+
+    @property
+    def steps(self) -> int:
+        """The batches that keep the threads busy, with a small part of the text under way."""
+        return 1 if self.saving or self.remote else 24 * self.jobs
 
     @property
     def processes(self) -> int:

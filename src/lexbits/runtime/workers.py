@@ -19,7 +19,7 @@ from lexbits._errors import OptionError
 from lexbits._notes import silence
 from lexbits._options import build, whole_number
 from lexbits._temporary import sweep
-from lexbits.runtime.budget import Budget, parse_size
+from lexbits.runtime.budget import Budget, keep_freed_memory, parse_size
 from lexbits.runtime.cache import Cache
 from lexbits.runtime.runner import Runner
 
@@ -94,6 +94,7 @@ class Workers:
                 jobs, memory = self.running.jobs, self.running.memory
                 size = _default_memory() if memory is None else parse_size(memory)
                 budget = Budget.share(size, jobs or _cores(), memory is not None)
+                keep_freed_memory(budget.task_bytes // 4)
                 pool = ThreadPoolExecutor(budget.jobs, thread_name_prefix="lexbits")
                 cache = Cache(int(budget.spare * _SHARE_FOR_THE_CACHE))
                 self._started = os.getpid(), budget, pool, cache

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexbits._gaps import JOINED, LINE, PARAGRAPH, SPACE
-from lexbits._kernels import kernel
+from lexbits._kernels import kernel, prefetch
 from lexbits.tokenize import rules
 from lexbits.tokenize.interner import Bytes, Ids
 
 _SOLID, _BLANK, _MAYBE_BLANK = range(3)
-_ONE = np.uint64(1)
-_AT_ONCE = 4
+_ONE, _TWO, _THREE, _FOUR, _AHEAD = map(np.uint64, (1, 2, 3, 4, 24))
+_HELD = 3
 
 
 class Chunks(NamedTuple):
@@ -44,12 +44,12 @@ def spread(
 
     For each number, ``firsts`` and ``lengths`` mark a stretch of ``tokens``.
     """
-    stretches = np.empty((len(firsts), 2), np.uint32)
-    stretches[:, 0], stretches[:, 1] = firsts, lengths
+    records = np.empty((len(firsts), _HELD + 1), np.uint32)
+    records[:, _HELD - 1], records[:, _HELD] = firsts, lengths
     most = int(chunks.bounds[-1:].max(initial=0))  # Pages that stay untouched cost nothing.
-    ids, gaps = np.empty(most + _AT_ONCE, np.uint32), np.zeros(most + 1, np.uint8)
-    starts, tokens = chunks.starts.copy(), np.append(tokens, np.zeros(_AT_ONCE, np.uint32))
-    _spread(numbers, chunks.gaps, stretches, tokens, ids, gaps, starts)
+    ids, gaps = np.empty(most + _HELD, np.uint32), np.zeros(most + 1, np.uint8)
+    starts, tokens = chunks.starts.copy(), np.append(tokens, np.zeros(_HELD, np.uint32))
+    _spread(numbers, chunks.gaps, records.ravel(), tokens, ids, gaps, starts)
     return ids[: starts[-1]], gaps[: starts[-1]], starts
 
 
@@ -123,28 +123,37 @@ def _cut(
 def _spread(
     numbers: Ids,
     chunk_gaps: Bytes,
-    stretches: Ids,
+    records: Ids,
     tokens: Ids,
     ids: Ids,
     gaps: Bytes,
     starts: NDArray[np.int64],
 ) -> None:
-    chunk, at, document = np.uint64(0), np.uint64(0), 0
+    # A record becomes three tokens and a length. A longer chunk's third says where all of them are.
+    record = np.uint64(0)
+    while record < np.uint64(len(records)):
+        first = np.uint64(records[record + _TWO])
+        records[record], records[record + _ONE] = tokens[first], tokens[first + _ONE]
+        records[record + _TWO] = first if records[record + _THREE] > 3 else tokens[first + _TWO]
+        record += _FOUR
+
+    chunk, at, document, gap = np.uint64(0), np.uint64(0), 0, np.uint8(0)
     while document < len(starts):
         stop = np.uint64(starts[document])
         while chunk < stop:
-            first, length = stretches[numbers[chunk], 0], stretches[numbers[chunk], 1]
+            if chunk + _AHEAD < np.uint64(len(numbers)):
+                prefetch(records, numbers[chunk + _AHEAD] * _FOUR)
+            record = numbers[chunk] * _FOUR
+            third, length = np.uint64(records[record + _TWO]), np.uint64(records[record + _THREE])
             # Most chunks have a token or two. Copying too many costs less than asking how many.
-            done = np.uint64(0)
-            while done < np.uint64(_AT_ONCE):
-                ids[at + done] = tokens[first + done]
-                done += _ONE
+            ids[at], ids[at + _ONE], ids[at + _TWO] = records[record], records[record + _ONE], third
+            done = _TWO if length > _THREE else length
             while done < length:
-                ids[at + done] = tokens[first + done]
+                ids[at + done] = tokens[third + done]
                 done += _ONE
             # A chunk of invisible characters has no token, so its gap passes to the next one.
-            gap = chunk_gaps[chunk]
-            gaps[at] = gap if gap > gaps[at] else gaps[at]
+            gap = chunk_gaps[chunk] if chunk_gaps[chunk] > gap else gap
+            gaps[at], gap = gap, np.uint8(0) if length else gap
             at += length
             chunk += _ONE
         starts[document] = at

@@ -27,6 +27,10 @@ _ALPHABETS = (
 )
 _PLAIN_PUNCTUATION = "¡¢£§«°±»¿×÷–—―“”„†•…‹›€№−│─।॥؟؛"
 _LONGEST_ABBREVIATION = 8
+_LOOK_AHEAD = 40
+_MAY_END = 2
+_IN_URL = np.zeros(256, np.uint8)
+_IN_URL[33:128], _IN_URL[list(b".,;:!?'*")], _IN_URL[list(b'<>"`()[]{}')] = _MAY_END, 1, 0
 
 
 def scan(chunks: Interner, code: str) -> tuple[Ids, Ids]:
@@ -148,6 +152,36 @@ def _keeps_stop(
     return 0
 
 
+@inline
+def _is_letter(byte: int) -> bool:
+    return 97 <= byte | 32 <= 122
+
+
+@inline
+def _is_plain_mark(data: Bytes, at: int, first: int) -> bool:
+    """Whether a ``#`` or ``@`` is surely in no tag and no address, by the rest of its chunk."""
+    after_word = at > first and (_is_letter(data[at - 1]) or 48 <= data[at - 1] <= 57)
+    stop = at + _LOOK_AHEAD
+    while at < stop and 32 < data[at] < 128 and data[at] != 46 and data[at] != 95:
+        if _is_letter(data[at]) and not after_word:
+            return False
+        at += 1
+    return bool(data[at] == 0)
+
+
+@inline
+def _url_end(data: Bytes, start: int, colon: int, first: int, classes: Bytes) -> int:
+    """Where the URL with this scheme ends, if it is a plain one; else 0."""
+    plain = 2 <= colon - start <= 12 and data[colon + 2] == 47
+    plain &= start == first or (data[start - 1] < 128 and classes[data[start - 1]] == _OTHER)
+    at, end = start, 0
+    while _IN_URL[data[at]] or at == colon:
+        plain &= _is_letter(data[at]) if at < colon else (data[at] | 1 != 59 or data[at + 1] != 45)
+        at += 1
+        end = at if _IN_URL[data[at - 1]] == _MAY_END else end
+    return end if plain and end > colon + 3 and data[at] < 128 and data[at] != 40 else 0
+
+
 @kernel
 def _scan(
     data: Bytes,
@@ -190,7 +224,8 @@ def _scan(
                         segment, may_be_initial = at + width, False
                     elif kind <= _UPPER and beyond <= _UPPER and following <= _IN_EITHER:
                         is_stop = point == 46 or point == 58
-                        if is_stop and beyond == _UPPER and at > segment + 1 and data[at - 2] != 46:
+                        is_stop &= beyond == _UPPER and at > segment + 1 and data[at - 2] != 46
+                        if is_stop and (data[at + 1] > 127 or not 65 <= data[at + 2] <= 90):
                             easy = False  # clean.The
                             break
                     elif not (kind == _DIGIT and beyond == _DIGIT and following >= _IN_EITHER):
@@ -206,7 +241,9 @@ def _scan(
                 if kind == _UNDERSCORE:
                     while data[at - 1] == 95:
                         at -= 1
-                    easy = easy and 97 <= data[at - 1] | 32 <= 122
+                    easy = easy and _is_letter(data[at - 1])
+                elif data[at] == 58 and data[at + 1] == 47:
+                    at = _url_end(data, start, at, offsets[chunk], classes) or at
             elif kind == _UNDERSCORE:
                 while data[at] == 95:
                     at += 1
@@ -215,8 +252,9 @@ def _scan(
             else:
                 pair = pairs[data[at], data[at + 1]]
                 at_start = pair == _AT_START or (pair == _ALONE and classes[data[at + 2]] > _DIGIT)
+                is_mark = point == 35 or point == 64
                 easy = (
-                    _MARK < kind < _HARD
+                    (_MARK < kind < _HARD or (is_mark and _is_plain_mark(data, at, offsets[chunk])))
                     and pair != _ANYWHERE
                     and not (at_start and tokens == first)
                 )

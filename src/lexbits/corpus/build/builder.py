@@ -22,6 +22,7 @@ from lexbits.corpus.shard import Shard
 from lexbits.corpus.tokens import gaps_of, open_documents, pack, retyped
 from lexbits.corpus.vocabulary import Vocabulary, bytes_to_build
 from lexbits.readers import Batch, Tokens
+from lexbits.runtime.budget import give_back_memory
 from lexbits.runtime.runner import Runner
 from lexbits.runtime.store import Filed, HeldFrame, Store, Stored
 from lexbits.tokenize.encoding import Encoded, encode_tokens, unwrap
@@ -30,6 +31,7 @@ from lexbits.tokenize.interner import Interner
 from lexbits.tokenize.tokenizer import Tokenizer
 
 _SHARE_OF_MEMORY = 0.2
+_MANY_SHARDS = 8
 _UNSPLIT = Split()
 
 _Sent = bytes | Stored | Tokens | Encoded
@@ -72,6 +74,9 @@ def tokenised(
     if tokenizer.layout is not None:
         tell_of_untagged(builder.types.strings(), tokenizer.layout)
     types = HeldFrame(builder.types.strings().to_frame("type"))
+    if len(shards) > _MANY_SHARDS:
+        builder.types = Interner()
+        give_back_memory()
     return Contents(
         Vocabulary(types, tokenizer),
         shards,

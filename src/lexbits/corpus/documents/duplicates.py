@@ -31,7 +31,8 @@ def without_copies(contents: Contents, runner: Runner, spared: int = 0) -> Conte
             part.with_columns(pl.col("document") + first)
             for part, first in zip(found, firsts[:-1], strict=True)
         )
-        kept[_copies(rows)["document"].to_numpy()] = False
+        copies = rows.filter(~pl.struct("high", "low").is_first_distinct())
+        kept[copies["document"].to_numpy()] = False
     kept[:spared] = True
     note(f"Dropped {counted(int((~kept).sum()), 'repeated document')}.")
     return contents.select_documents(kept)
@@ -43,7 +44,7 @@ def warn_of_copies(contents: Contents, runner: Runner) -> None:
         return
     classes = -(-contents.documents // _DOCUMENTS_CHECKED)
     rows = pl.concat(runner.map(partial(fingerprints, classes, 0), contents.shards))
-    copies = _copies(rows)
+    copies = rows.filter(~pl.col("low").is_first_distinct())  # Half of the bits do for a note.
     share = int(copies["length"].sum()) / max(int(rows["length"].sum()), 1)
     if copies.height >= _FEWEST_WORTH_A_NOTE and share >= _MANY:
         number = f"{'About ' if classes > 1 else ''}{copies.height * classes:,}"
@@ -52,10 +53,6 @@ def warn_of_copies(contents: Contents, runner: Runner) -> None:
             f"({share:.0%} of the text). Copies swamp collocations and break the keyword test; "
             "--dedupe drops them."
         )
-
-
-def _copies(rows: pl.DataFrame) -> pl.DataFrame:
-    return rows.filter(~pl.struct("high", "low").is_first_distinct())
 
 
 def fingerprints(classes: int, chosen: int, shard: Shard) -> pl.DataFrame:

@@ -22,6 +22,7 @@ from lexbits._calls import Call
 from lexbits._errors import LexbitsError, unknown
 from lexbits._notes import logger
 from lexbits._options import one_of
+from lexbits._temporary import temporary_prefix
 from lexbits.measures.association import ASSOCIATION
 from lexbits.measures.keyness import KEYNESS
 from lexbits.readers.formats import FORMATS
@@ -126,7 +127,9 @@ class Explorer:
         def work(_: Call) -> Any:
             """The file has no name, so nothing is left of it however the request ends."""
             question, file = self._question(request), tempfile.TemporaryFile(dir=self._scratch)  # noqa: SIM115
-            with tempfile.TemporaryDirectory(prefix="lexbits-", dir=self._scratch) as folder:
+            with tempfile.TemporaryDirectory(
+                prefix=temporary_prefix(), dir=self._scratch
+            ) as folder:
                 self._questions.save(question, Path(folder, name))
                 with Path(folder, name).open("rb") as written:
                     shutil.copyfileobj(written, file)
