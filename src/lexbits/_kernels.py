@@ -66,6 +66,23 @@ def eight_bytes(typing_context: Any, data: Any, at: Any) -> Any:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
+def copy_bytes(
+    typing_context: Any, target: Any, at: Any, source: Any, start: Any, size: Any
+) -> Any:
+    """The C library's ``memcpy``, which has no loop whose end is mispredicted."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        to, of = (
+            builder.gep(context.make_array(kind)(context, builder, array).data, [offset])
+            for kind, array, offset in ((target, *arguments[:2]), (source, *arguments[2:4]))
+        )
+        cgutils.raw_memcpy(builder, to, of, arguments[4], 1)
+        return context.get_dummy_value()
+
+    return types.void(target, types.int64, source, types.int64, types.int64), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
 def trailing_zeros(typing_context: Any, bits: Any) -> Any:
     """The zero bits below the lowest one of a uint64; 64 if there is none."""
 

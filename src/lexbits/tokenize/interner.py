@@ -1,5 +1,6 @@
 """Numbers for strings: a hash table over UTF-8 bytes."""
 
+import io
 import mmap
 from collections.abc import Iterator
 from itertools import pairwise
@@ -9,7 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexbits._kernels import eight_bytes, kernel, prefetch
+from lexbits._kernels import copy_bytes, eight_bytes, kernel, prefetch
 
 Bytes = NDArray[np.uint8]
 Ids = NDArray[np.uint32]
@@ -38,6 +39,15 @@ def padded(text: bytes) -> Bytes:
 def terminated(strings: pl.Series) -> bytes:
     """Strings that hold no NUL as one buffer, each followed by NUL."""
     return strings.str.join("\0").cast(pl.Binary).item() + b"\0" if len(strings) else b""
+
+
+def _spelt(strings: pl.Series) -> tuple[Bytes, Ids]:
+    """Strings as padded text, and their bounds. Writing them is much faster than joining them."""
+    text = io.BytesIO()
+    strings.to_frame().write_csv(text, include_header=False, quote_style="never")
+    text.write(bytes(_PADDING))
+    ends = np.cumsum(strings.str.len_bytes().to_numpy() + 1, dtype=np.intp) - 1
+    return np.frombuffer(text.getbuffer(), np.uint8), bounds_between(ends)
 
 
 def bounds_between(ends: NDArray[np.intp]) -> Ids:
@@ -101,8 +111,8 @@ class Interner:
     def add_strings(self, strings: pl.Series) -> Ids:
         """The numbers of strings that hold no NUL."""
         starts = range(0, max(len(strings), 1), _STRINGS_AT_ONCE)
-        parts = (terminated(strings.slice(start, _STRINGS_AT_ONCE)) for start in starts)
-        return np.concatenate([self.add_terminated(part) for part in parts])
+        parts = (strings.slice(start, _STRINGS_AT_ONCE) for start in starts)
+        return np.concatenate([self.add(*_spelt(part)) for part in parts])
 
     def text(self) -> bytes:
         """The strings in the order of their numbers, each followed by NUL."""
@@ -196,12 +206,10 @@ def _intern(
                     if not differ:
                         break
                 elif not entry:
-                    end, at = offsets[count], 0
+                    end = offsets[count]
                     if count + 1 == len(offsets) or end + length + _PADDING >= len(pool):
                         return np.int64(row), count  # type: ignore[return-value]
-                    while at < length:
-                        pool[np.uint64(end + at)] = data[np.uint64(start + at)]
-                        at += 1
+                    copy_bytes(pool, end, data, start, length)
                     pool[end + length] = 0
                     count += 1
                     offsets[count] = end + length + 1

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 import polars as pl
@@ -24,10 +25,20 @@ def read_conllu(stream: Stream) -> Iterator[Passage]:
 
     ``newdoc`` starts a document, and ``meta::name = value`` before its first word labels it.
     """
-    parser = None
-    for number, chunk in sentence_chunks(stream, b"\n\n", b"\n \n", b"\t" * 8 + b"\n"):
-        parser = parser or _Parser(stream, chunk)
-        yield from parser.passages(chunk, number)
+    chunks = sentence_chunks(stream, b"\n\n", b"\n \n", b"\t" * 8 + b"\n")
+    if (first := next(chunks, None)) is None:
+        return
+    parser = _Parser(stream, first[1])
+    # Cutting the lines into fields is half of the work, so a thread does that one chunk ahead.
+    with ThreadPoolExecutor(1) as thread:
+        ahead: Future[tuple[int, bytes, Lines]] | None = thread.submit(parser.fields, *first)
+        while ahead is not None:
+            ready, ahead = ahead, None
+            try:
+                if following := next(chunks, None):
+                    ahead = thread.submit(parser.fields, *following)
+            finally:  # What came before a fault is still read.
+                yield from parser.passages(*ready.result())
 
 
 class _Parser:
@@ -39,8 +50,10 @@ class _Parser:
         stream.omissions.used.add("columns")
         stream.omissions.roles(described(self.roles, self.width))
 
-    def passages(self, chunk: bytes, number: int) -> Iterator[Passage]:
-        lines = parsed_lines(chunk, self.roles, self.width)
+    def fields(self, number: int, chunk: bytes) -> tuple[int, bytes, Lines]:
+        return number, chunk, parsed_lines(chunk, self.roles, self.width)
+
+    def passages(self, number: int, chunk: bytes, lines: Lines) -> Iterator[Passage]:
         for row in np.flatnonzero(lines.kinds == BROKEN):
             problem = (
                 f"a line of this CoNLL-U has {self.width} fields parted by tabs, the first of them "

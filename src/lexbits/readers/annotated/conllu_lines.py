@@ -7,7 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexbits._gaps import JOINED, PARAGRAPH, SENTENCE, SPACE
-from lexbits._kernels import inline, kernel
+from lexbits._kernels import copy_bytes, inline, kernel
 from lexbits.readers.annotated.roles import Roles
 
 Bytes = NDArray[np.uint8]
@@ -48,14 +48,16 @@ class Lines:
 def parsed_lines(chunk: bytes, roles: Roles, width: int) -> Lines:
     """Whole lines, which should have ``width`` fields each."""
     data = np.frombuffer(b"\n" + chunk, np.uint8)
-    marks, ends = _separators(data)
+    marks = np.flatnonzero(data - _TAB < 2)  # Tabs and line ends.
+    ends = np.flatnonzero(data.take(marks) == _NEWLINE)
     further = sorted(roles.keys() - {*_PLACED} | roles.keys() & {"tag"})
     prefixes = [f"\x1f{name}=".encode() for name in further]
     names, edges = np.frombuffer(b"".join(prefixes), np.uint8), np.cumsum([0, *map(len, prefixes)])
     columns = np.array([*(roles.get(role, -1) for role in _PLACED), *map(roles.get, further)])
     count = len(ends) - 1
     (kinds, gaps), numbers = np.zeros((2, count), np.uint8), np.empty((2, count), np.int64)
-    table = np.empty(len(_HEADER) + 2 * len(data) + count * (len(names) + 2 * _LONGEST_WHOLE), "B")
+    added = len(names) + len(_FUSED) + len(_PART) + len(_WHOLE) + _LONGEST_WHOLE + 4
+    table = np.empty(len(_HEADER) + 2 * len(data) + count * added, np.uint8)
     words, size = _scan(
         data, marks, ends, width, columns, names, edges, kinds, gaps, numbers, table
     )
@@ -67,23 +69,6 @@ def parsed_lines(chunk: bytes, roles: Roles, width: int) -> Lines:
         empty_string_is_null=False,
     )
     return Lines(kinds, gaps, marks[ends], tokens, numbers[0, :words], numbers[1, :words])
-
-
-@kernel
-def _separators(data: Bytes) -> tuple[Numbers, Numbers]:
-    """Where the tabs and line ends are, and which of those are line ends."""
-    count = 0
-    for byte in data:
-        count += (byte == _TAB) | (byte == _NEWLINE)
-    marks, ends = np.empty(count + 1, np.int64), np.empty(count + 1, np.int64)
-    found = lines = np.uint64(0)
-    for at in range(len(data)):
-        marks[found] = at
-        found += np.uint64(np.uint8(data[at] - _TAB) < 2)
-    for at in range(count):
-        ends[lines] = at
-        lines += np.uint64(data[np.uint64(marks[at])] == _NEWLINE)
-    return marks[:count], ends[:lines]
 
 
 @inline
@@ -127,10 +112,8 @@ def _holds(data: Bytes, start: int, stop: int, text: Bytes) -> bool:
 
 @inline
 def _copy(source: Bytes, start: int, stop: int, target: Bytes, at: int) -> int:
-    while start < stop:
-        target[np.uint64(at)] = source[np.uint64(start)]
-        start, at = start + 1, at + 1
-    return at
+    copy_bytes(target, at, source, start, stop - start)
+    return at + stop - start
 
 
 @kernel
