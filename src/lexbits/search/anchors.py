@@ -36,7 +36,7 @@ def anchors_of(node: Node, counts: NDArray[np.int64]) -> list[tuple[Bits, int]]:
 
     def look(node: Node) -> _Needed | None:
         if isinstance(node, Token):
-            return _Needed(node.types, _sum_of_members(node.types, counts))
+            return _Needed(node.types, sum_of_members(node.types, counts))
         if isinstance(node, Repeat) and node.least:
             return rarest(node.part)
         if not isinstance(node, Series | Choice):
@@ -91,7 +91,8 @@ def _positions(shard: Shard, block: Block, types: Bits, low: int, high: int) -> 
 
 
 @kernel
-def _sum_of_members(types: Bits, counts: NDArray[np.int64]) -> int:
+def sum_of_members(types: Bits, counts: NDArray[np.int64]) -> int:
+    """How often some types occur."""
     total = 0
     for word in range(len(types)):
         rest = types[word]

@@ -22,6 +22,7 @@ from lexbits.search.pattern import Pattern
 
 Positions = NDArray[np.int64]
 
+_LIGHT = 5000  # With fewer tokens to look at in a shard, threads only fight over the GIL.
 SHARE_OF_MEMORY = 0.1
 """For the store that hits are kept in."""
 
@@ -178,7 +179,9 @@ def find(contents: Contents, pattern: Pattern, runner: Runner, store: Store | No
     store = store or runner.store(SHARE_OF_MEMORY)
     work = partial(_find, matcher, 4 * runner.budget.rows(100), store)
     firsts = offsets_of(np.array([shard.documents for shard in shards])).tolist()
-    found = runner.map(work, shards, "Searching")
+    is_light = matcher.tokens < _LIGHT * len(shards) and all(shard.postings for shard in shards)
+    inline = is_light and not runner.remote
+    found = map(work, shards) if inline else runner.map(work, shards, "Searching")
     return Hits(
         tuple(
             Run(shard, first, rows, 0, len(rows.load()))

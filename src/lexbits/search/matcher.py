@@ -18,7 +18,7 @@ from lexbits.corpus.shard import Block, Shard
 from lexbits.corpus.tokens import Tokens, gap_at, type_at
 from lexbits.runtime.runner import Runner
 from lexbits.runtime.store import Held, Stored
-from lexbits.search.anchors import anchors_of, find_anchors
+from lexbits.search.anchors import anchors_of, find_anchors, sum_of_members
 from lexbits.search.automaton import (
     ANYWHERE,
     AT_THE_EDGE,
@@ -36,6 +36,7 @@ from lexbits.search.pattern import Pattern, phrase_length
 
 Numbers = NDArray[np.int64]
 
+_ALL = 1 << 62
 _NO_HEADS = Held(np.empty(0, np.int32)).load()
 
 
@@ -52,6 +53,8 @@ class Matcher:
     nests: bool
     no_head: int
     """The bit of a head's test that stands for having none."""
+    tokens: int
+    """About how many tokens it must look at, where there are postings."""
 
     @classmethod
     def of(cls, pattern: Pattern, counts: Numbers, runner: Runner) -> "Matcher":
@@ -68,6 +71,7 @@ class Matcher:
             phrase_length(pattern.node) == len(anchors) > 0 and not pattern.tags,
             pattern.nests,
             len(counts),
+            sum(sum_of_members(types, counts) for types, _ in anchors) if anchors else _ALL,
         )
 
     def matches(self, shard: Shard, step: int) -> Iterator[NDArray[Any]]:
