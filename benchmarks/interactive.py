@@ -19,10 +19,19 @@ def indexed() -> lb.Corpus:
     return lb.read(folder, quiet=True)
 
 
-def median_seconds(call: Callable[[int], object], repeats: int) -> float:
+def forget_hits(corpus: lb.Corpus) -> None:
+    """Make the next question search anew. The lexicons stay warm."""
+    with corpus._engine.workers.runner() as runner:
+        entries = runner.cache._entries
+        for key in [key for key in entries if isinstance(key[0], tuple) and key[0][0] == "hits"]:
+            del entries[key]
+
+
+def median_seconds(corpus: lb.Corpus, call: Callable[[int], object], repeats: int) -> float:
     """Each call gets a new number, to ask what no cache holds. The first only warms up."""
     times = []
     for number in range(repeats + 1):
+        forget_hits(corpus)
         start = time.perf_counter()
         call(number)
         times.append(time.perf_counter() - start)
@@ -64,7 +73,7 @@ def main() -> None:
     facts = dict(lb.info(DATA / "synthetic-100m.index").rows())
     size = at_most("size", int(facts["bytes"]) / int(facts["tokens"]), 9, "bytes a token")
     rows = [
-        at_most(name, 1000 * median_seconds(call, repeats), 1000 * target, "ms")
+        at_most(name, 1000 * median_seconds(index, call, repeats), 1000 * target, "ms")
         for name, (call, target) in questions.items()
     ]
     print_targets([*rows, size])

@@ -118,14 +118,14 @@ def main() -> None:
     # Blanks change no query, but the cache cannot know that.
     ours = [
         (
-            median_seconds(lambda n, q=query: _count(corpus, q + " " * n), repeats),
+            median_seconds(corpus, lambda n, q=query: _count(corpus, q + " " * n), repeats),
             _count(corpus, query),
         )
         for query in QUERIES
     ]
     listed = lb.frequencies(corpus, layer="lemma", pos="NOUN|VERB")
     lemma, hits = listed.row(int((listed["count"] - 100_000).abs().arg_min()))[:2]
-    seconds = median_seconds(lambda _: lb.sketch(corpus, lemma), repeats)
+    seconds = median_seconds(corpus, lambda _: lb.sketch(corpus, lemma), repeats)
     targets = [at_most(f"a sketch of *{lemma}* ({hits:,} hits)", seconds, 0.3, "s")]
     print(corpus, end="\n\n")
 

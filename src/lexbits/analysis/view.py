@@ -2,7 +2,6 @@
 
 import difflib
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -121,7 +120,7 @@ class View:
         """The slots around a node."""
         self.lexicon.check_pattern(1, "a collocate")
         reach = self.reach(left, right)
-        return Windows(self.hits(self.node(node, node_pos)), reach)
+        return Windows(self.kept_hits(self.node(node, node_pos)), reach)
 
     def pattern(self, query: Query, literal: bool = False, tagged: bool = False) -> Pattern:
         """A query, compiled; if ``tagged``, with one token for each tag that ``pos`` gives."""
@@ -160,10 +159,18 @@ class View:
         """A pattern's hits."""
         return find(self.contents, pattern, self.runner, store)
 
+    def kept_hits(self, pattern: Pattern) -> Hits:
+        """A pattern's hits, which the next questions about the same query find ready."""
+        key = "hits", self.contents, pattern.digest
+        return self.runner.cached(key, SHARE_OF_MEMORY, partial(self.hits, pattern))
+
     def postings(self, pattern: Pattern) -> Postings:
         """How often a pattern occurs in each document that holds it."""
-        with closing(self.runner.store(SHARE_OF_MEMORY)) as store:
-            return Postings.of_one(*self.hits(pattern, store).by_document(self.runner))
+        return self.runner.cache.get(
+            ("postings", self.contents, pattern.digest),
+            lambda: Postings.of_one(*self.kept_hits(pattern).by_document(self.runner)),
+            lambda found: found.documents.nbytes + found.counts.nbytes,
+        )
 
     def tally(
         self, *slots: Slots, by_document: bool = False, places: tuple[int, ...] | None = None

@@ -4,9 +4,11 @@ import math
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sized
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain, repeat
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, Protocol, TypeVar
 
 from numpy.typing import NDArray
@@ -21,6 +23,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _NO_MORE = object()
+_LIGHT_TASK = 5000
 
 
 class _Pending(Protocol):
@@ -29,6 +32,13 @@ class _Pending(Protocol):
 
 class _Executor(Protocol):
     def submit(self, function: Callable[[Any], Any], item: Any, /) -> _Pending: ...
+
+
+class _InTurn:
+    """Runs each task on the calling thread, when its result is asked for."""
+
+    def submit(self, function: Callable[[Any], Any], item: Any) -> _Pending:
+        return SimpleNamespace(result=partial(function, item))
 
 
 @dataclass(frozen=True)
@@ -53,6 +63,11 @@ class Runner:
     def remote(self) -> bool:
         """Whether tasks run in other processes, which share only files with this one."""
         return self.local is not None
+
+    def for_work(self, rows: int, tasks: int) -> "Runner":
+        """The runner for so much work. Threads with little to do only fight over the GIL."""
+        is_light = rows < _LIGHT_TASK * tasks and not self.remote
+        return replace(self, executor=_InTurn()) if is_light else self
 
     def map(
         self, function: Callable[[T], R], items: Iterable[T], description: str | None = None

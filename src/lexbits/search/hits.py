@@ -22,7 +22,6 @@ from lexbits.search.pattern import Pattern
 
 Positions = NDArray[np.int64]
 
-_LIGHT = 5000  # With fewer tokens to look at in a shard, threads only fight over the GIL.
 SHARE_OF_MEMORY = 0.1
 """For the store that hits are kept in."""
 
@@ -131,6 +130,14 @@ class Hits:
         parts = [(run, chosen) for run, chosen in self._by_run(numbers) if len(chosen)]
         return (run.load(chosen) for run, chosen in parts or [(self.runs[0], numbers)])
 
+    def counted_in(self, store: Store) -> "Hits":
+        """The same hits, with those that are in memory taking up a store's room."""
+        runs = (
+            replace(run, rows=store.keep(run.rows.array)) if isinstance(run.rows, Held) else run
+            for run in self.runs
+        )
+        return replace(self, runs=tuple(runs))
+
     def sample(self, size: int, seed: int) -> "Hits":
         """So many of the hits, drawn at random, in the order of the corpus."""
         return self.only(
@@ -165,7 +172,8 @@ class Hits:
 
     def by_document(self, runner: Runner) -> tuple[Positions, Positions]:
         """The documents that hold a hit, in order, and how many each holds."""
-        parts = runner.map(_by_document, self.pieces(runner.budget.rows(80)))
+        pieces = self.pieces(runner.budget.rows(80))
+        parts = runner.for_work(len(self), len(pieces)).map(_by_document, pieces)
         documents, counts = np.concatenate(list(parts), axis=1)
         firsts = np.flatnonzero(np.diff(documents, prepend=-1))
         return documents[firsts], np.add.reduceat(counts, firsts)
@@ -179,9 +187,9 @@ def find(contents: Contents, pattern: Pattern, runner: Runner, store: Store | No
     store = store or runner.store(SHARE_OF_MEMORY)
     work = partial(_find, matcher, 4 * runner.budget.rows(100), store)
     firsts = offsets_of(np.array([shard.documents for shard in shards])).tolist()
-    is_light = matcher.tokens < _LIGHT * len(shards) and all(shard.postings for shard in shards)
-    inline = is_light and not runner.remote
-    found = map(work, shards) if inline else runner.map(work, shards, "Searching")
+    indexed = all(shard.postings for shard in shards)
+    tokens = matcher.tokens if indexed else sum(shard.size for shard in shards)
+    found = runner.for_work(tokens, len(shards)).map(work, shards, "Searching")
     return Hits(
         tuple(
             Run(shard, first, rows, 0, len(rows.load()))

@@ -1,10 +1,12 @@
 """What a query asks for, whichever syntax it was written in: a regular pattern of tokens."""
 
+import pickle
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TypeGuard
 
 import numpy as np
+import xxhash
 from numpy.typing import NDArray
 
 from lexbits._errors import OptionError
@@ -70,6 +72,11 @@ class Pattern:
     """The text to mark, if a match's first and last token may reach beyond it."""
     doubts: tuple[str, ...] = ()
     """What to tell the user if nothing matches."""
+
+    @property
+    def digest(self) -> bytes:
+        """Patterns with the same digest have the same matches."""
+        return xxhash.xxh3_128_digest(pickle.dumps((self.node, self.nests, self.tags)))
 
 
 def series(parts: Iterable[Node]) -> Node:

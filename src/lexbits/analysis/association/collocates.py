@@ -82,7 +82,8 @@ def collocates(
         view.explain_no_hits(node)
     if groups is not None:
         return _by_group(view, groups, slots, filters, scorer)
-    found = signatures(view.contents, view.lexicon, view.runner, slots, filters)
+    runner = view.runner.for_work(len(slots.hits) * slots.reach.width, len(slots.hits.runs))
+    found = signatures(view.contents, view.lexicon, runner, slots, filters)
     if len(slots.hits):
         view.explain_no_rows(found.left, filters, "collocate")
     placed = _placed(view, slots) if positions else None

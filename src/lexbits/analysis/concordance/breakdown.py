@@ -68,7 +68,7 @@ def breakdown(
     pattern = slotted(view.pattern(query, tagged=True), slot)
     slots, tokens = targets(pattern.node), AllTokens.of(view.lexicon, view.runner)
     note_unused("without --slot or @", measure=not slots and measure != _MEASURES)
-    hits = view.hits(pattern)
+    hits = view.kept_hits(pattern)
     if not hits:
         view.explain_no_hits(query)
     of_document = groups.of_document if groups else np.zeros(view.contents.documents, np.int32)

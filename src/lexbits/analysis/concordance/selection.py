@@ -77,7 +77,7 @@ class Selection:
             hits = self._filled(view, slotted(node, self.slot), self.filler, store)
         else:
             note_unused("beside --node-pos", pos=None not in (self.node_pos, view.matching.pos))
-            hits = view.hits(node, store)
+            hits = view.kept_hits(node).counted_in(store)
         if self.not_near is not None:
             others = view.hits(view.pattern(self.not_near, literal=True))
             hits = hits.derived(view.runner, store, self._reach(view).without, 1, others)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass
 
 import polars as pl
@@ -18,8 +17,6 @@ from lexbits.analysis.scoring import PUBLIC
 from lexbits.analysis.view import View
 from lexbits.corpus.documents.groups import Groups
 from lexbits.counting.filters import TermFilter
-from lexbits.counting.terms import Postings
-from lexbits.search.hits import SHARE_OF_MEMORY
 from lexbits.search.pattern import Pattern, phrase_length
 
 _PIECE = re.compile(r"(?:\\.?|[^\\,])+", re.DOTALL)
@@ -83,13 +80,11 @@ def follow(view: View, request: Request, terms: str | Sequence[str], size: int) 
 def _rows(view: View, request: Request, pattern: Pattern, length: int) -> pl.DataFrame:
     sizes = view.document_sizes(length), view.document_sizes()
     rates = Rates.of(view, request.groups, *sizes, request.clusters)
-    with closing(view.runner.store(SHARE_OF_MEMORY)) as store:
-        hits = view.hits(pattern, store)
-        _, frame = rates.rows(Postings.of_one(*hits.by_document(view.runner)), zeros=True)
-        if request.forms:
-            forms = of_hits(view, hits, rates.groups)
-            frame = frame.join(forms, "_group", "left", maintain_order="left")
-            frame = frame.with_columns(spelt(view, frame["_forms"], 0))
+    _, frame = rates.rows(view.postings(pattern), zeros=True)
+    if request.forms:
+        forms = of_hits(view, view.kept_hits(pattern), rates.groups)
+        frame = frame.join(forms, "_group", "left", maintain_order="left")
+        frame = frame.with_columns(spelt(view, frame["_forms"], 0))
     return frame.select(*group_column(frame, request.groups), PUBLIC)
 
 

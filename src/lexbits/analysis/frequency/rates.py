@@ -83,7 +83,8 @@ class Rates:
     ) -> "Rates":
         """Add up the slots and the words of each document."""
         numbers = np.zeros(len(words), np.int32) if groups is None else groups.of_document
-        in_slots, in_words = (sum_by(numbers, each, len(groups or "1")) for each in (slots, words))
+        in_words = _by_group(groups, words)
+        in_slots = in_words if slots is words else _by_group(groups, slots)
         shared = view.runner.share(numbers), view.runner.share(words)
         return cls(*shared, in_slots, in_words, clusters)
 
@@ -118,6 +119,12 @@ class Rates:
             for name, limit in (("low", low), ("high", high)):
                 columns[name] = pl.Series(limit * 1e6 / np.maximum(words, 1), nan_to_null=True)
         return term, pl.DataFrame({"_group": group} | columns)
+
+
+def _by_group(groups: Groups | None, values: Counts) -> Counts:
+    if groups is None:
+        return np.asarray(values.sum(keepdims=True))
+    return sum_by(groups.of_document, values, len(groups))
 
 
 def group_column(frame: pl.DataFrame, groups: Groups | None) -> list[pl.Series]:
