@@ -22,7 +22,7 @@ from benchmarks.timing import (
 )
 from lexbits.measures.association import ASSOCIATION
 
-_SPEED_UPS = {"nltk": 20, "gensim": 12, "polars": 1}
+_SPEED_UPS = {"nltk": 25, "gensim": 12, "polars": 2}
 _IMPORTS = "import numba, numpy, polars, click"
 _LEAST_QUICK_REPEATS = 5
 _PARTS = ("rivals", "measures", "start-up", "compile")
@@ -47,7 +47,7 @@ def _rivals(text: Path, repeats: int) -> list[str]:
             at_least(f"speed against {name}", timings[name].seconds / ours.seconds, target, "×")
             for name, target in _SPEED_UPS.items()
         ),
-        at_most("peak resident memory", ours.resident, 600, "MB"),
+        at_most("peak resident memory", ours.resident, 500, "MB"),
     ]
 
 
@@ -74,6 +74,7 @@ def _start_up(repeats: int) -> list[str]:
     usage, small, imports = (timing.seconds for timing in timings.values())
     return [
         at_most("`--help`", usage, 0.3, "s"),
+        at_most("100 kB", small, 0.8, "s"),
         at_most("100 kB, beyond the imports", small - imports, 0.5, "s"),
     ]
 
@@ -86,7 +87,7 @@ def _compile() -> list[str]:
     said = "Compiling" in cold.messages and "Compiling" not in warm.messages
     outcome = ("yes", "yes", "met") if said else ("no", "yes", "**missed**")
     return [
-        at_most("one-time compile", cold.seconds - warm.seconds, 15, "s"),
+        at_most("one-time compile", cold.seconds - warm.seconds, 5, "s"),
         row("the first run, and no other, says that it compiles", *outcome),
     ]
 

@@ -1,4 +1,4 @@
-"""`documents` beside plain `keywords`, on synthetic text in 20 groups; and its memory."""
+"""Designs, `trends` and `documents` beside plain `keywords`, on synthetic text in 20 groups."""
 
 import argparse
 import tempfile
@@ -29,6 +29,7 @@ def build(words: int, folder: Path) -> Path:
     lines = pl.scan_lines(sorted((folder / "text").iterdir()), name="text")
     unit = pl.int_range(pl.len()) // _LINES_A_UNIT
     table = lines.with_columns(author=unit, group=unit * _GROUPS // (unit.max() + 1))
+    table = table.with_columns(genre=unit % 5, year=1950 + unit % 70)
     table.sink_parquet(folder / "table.parquet")
     lb.index(folder / "table.parquet", folder / "index", quiet=True)
     return folder / "index"
@@ -46,6 +47,9 @@ def main() -> None:
         questions = {
             "`keywords --by`": ("keywords", *by),
             "`documents --by`": ("documents", *by),
+            "`keywords --by --unit`": ("keywords", *by, "--unit", "author"),
+            "`keywords --by --strata`": ("keywords", *by, "--strata", "genre"),
+            "`trends`": ("trends", "--over", "year", *output),
             "`documents --by --unit`": ("documents", *by, "--unit", "author"),
             "`documents`": ("documents", *output),
             "`frames`": ("frames", *output),
@@ -55,12 +59,13 @@ def main() -> None:
         commands: dict[str, Command] = {
             work: (*LEXBITS, command, index, *rest) for work, (command, *rest) in questions.items()
         }
-        side_by_side(dict(list(commands.items())[:3]), 1)  # Compiles.
+        side_by_side(dict(list(commands.items())[:6]), 1)  # Compiles.
         timings = side_by_side(commands, arguments.repeats)
     print_timings(timings)
-    keywords, documents, *_ = timings.values()
+    (_, keywords), *others = timings.items()
     rows = [
-        at_most("`documents --by` over `keywords`", documents.seconds / keywords.seconds, 3, "×")
+        at_most(f"{work} over `keywords`", timing.seconds / keywords.seconds, most, "×")
+        for (work, timing), most in zip(others, (3, 1.5, 1.5, 2), strict=False)
     ]
     for work in list(timings)[-2:]:
         rows.append(at_most(f"{work}, anonymous", timings[work].anonymous, 1.1 * _BUDGET, "MB"))

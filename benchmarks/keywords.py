@@ -28,21 +28,33 @@ from lexbits.sklearn import information_radius
 _BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
-def _commands() -> list[str]:
+def _commands(folder: Path) -> list[str]:
+    brown = pl.read_ndjson(outside_data("corpora/brown.jsonl.gz"))
+    brown.head(300).write_parquet(folder / "small.parquet")
     source = (corpus("english-groups"), "--split", "lines")
     commands: dict[str, Command] = {
         "`collocations`": (*LEXBITS, "collocations", *source),
         "`keywords`": (*LEXBITS, "keywords", *source, "--by", "file"),
         "`compare`": (*LEXBITS, "compare", outside_data("corpora/brown.jsonl.gz"), "--by", "genre"),
+        "300 groups": (
+            *LEXBITS,
+            "compare",
+            folder / "small.parquet",
+            "--by",
+            "id",
+            "--split",
+            "500",
+        ),
     }
     side_by_side(commands, 1)  # Compiles.
     timings = side_by_side(commands, 3)
     print_timings(timings)
-    pairs, keywords, compare = timings.values()
+    pairs, keywords, compare, small = timings.values()
     return [
         at_most("`keywords` over `collocations`", keywords.seconds / pairs.seconds, 2, "×"),
         at_most("`keywords`, peak resident memory", keywords.resident, 1000, "MB"),
         at_most("`compare`, Brown's 15 genres, 1,000 permutations", compare.seconds, 20, "s"),
+        at_most("`compare`, 300 groups of about four short documents", small.seconds, 10, "s"),
     ]
 
 
@@ -77,4 +89,5 @@ def _report(page: Path) -> list[str]:
 if __name__ == "__main__":
     print(hardware(), end="\n\n")
     with tempfile.TemporaryDirectory() as folder:
-        print_targets([*_commands(), _score_function(), *_report(Path(folder, "report.html"))])
+        rows = [*_commands(Path(folder)), _score_function()]
+        print_targets([*rows, *_report(Path(folder, "report.html"))])

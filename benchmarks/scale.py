@@ -42,7 +42,7 @@ def _index(folder: Path, repeats: int) -> list[str]:
         "`collocates`": (lambda: lb.collocates(index, node), 0.3),
         "`concordance`": (lambda: lb.concordance(index, node), 0.3),
         "bigrams scored": (lambda: lb.collocations(index), 5),
-        "`keywords` with `p`": (lambda: lb.keywords(index, by="file", quiet=True), 5),
+        "`keywords` with `p`": (lambda: lb.keywords(index, by="file", quiet=True), 4),
     }
     rows = [
         at_most("index 100 M words", built.seconds, 20, "s"),

@@ -7,10 +7,12 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.corpora import corpus
+from benchmarks.synthetic import generate
 from benchmarks.timing import (
     LEXBITS,
     Command,
     at_least,
+    at_most,
     hardware,
     print_targets,
     print_timings,
@@ -21,7 +23,8 @@ from benchmarks.timing import (
 
 _PARTS = ("workloads", "gigabyte")
 _GIGABYTE = 10**9
-_SPEED_UPS = {"nltk": 40, "polars": 2}
+_WORDS_OF_A_GIGABYTE = 170_000_000
+_SPEED_UPS = {"nltk": 50, "polars": 2.5}
 _WORKLOADS = {
     "English bigrams": ("english", "collocations --split lines"),
     "English, one document": ("english", "collocations"),
@@ -55,11 +58,12 @@ def _workloads(repeats: int) -> None:
 
 
 def _gigabyte(rivals: list[str]) -> None:
-    """The first gigabyte of the generated text. NLTK takes ten minutes and much memory."""
+    """A gigabyte of generated text. NLTK takes ten minutes and much memory."""
     with tempfile.TemporaryDirectory(dir=corpus("small").parent) as folder:
         text = Path(folder, "gigabyte.txt")
         with text.open("wb") as out:
-            for path in sorted(corpus("synthetic-1g").iterdir()):
+            generate(_WORDS_OF_A_GIGABYTE, Path(folder, "parts"))
+            for path in sorted(Path(folder, "parts").iterdir()):
                 with path.open("rb") as part:
                     while out.tell() < _GIGABYTE and (lines := part.readlines(1 << 20)):
                         out.writelines(lines)
@@ -72,9 +76,12 @@ def _gigabyte(rivals: list[str]) -> None:
         timings = side_by_side(commands, 1)
     print_timings(timings)
     ratios = {name: timings[name].seconds / timings["lexbits"].seconds for name in rivals}
-    print_targets(
-        [at_least(f"speed against {n} at 1 GB", r, _SPEED_UPS[n], "×") for n, r in ratios.items()]
-    )
+    rows = [at_least(f"speed against {n}", r, _SPEED_UPS[n], "×") for n, r in ratios.items()]
+    if floor := timings.get("`wc -w`"):
+        rows.append(
+            at_most("time over `wc -w`", timings["lexbits"].seconds / floor.seconds, 2.5, "×")
+        )
+    print_targets(rows)
 
 
 def main() -> None:
