@@ -33,6 +33,7 @@ def main() -> None:
             "treebank": [*LEXBITS, "index", treebank, "-o", Path(folder, "index")],
             "files": [*LEXBITS, "collocations", corpus("tiny-files")],
         }
+        side_by_side({"files": commands["files"]}, 1)  # Fills the system's file cache.
         timings = side_by_side(commands, given.repeats)
     speed = tokens / timings["treebank"].seconds / 1e6
     print_targets(

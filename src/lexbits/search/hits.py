@@ -188,7 +188,7 @@ def find(contents: Contents, pattern: Pattern, runner: Runner, store: Store | No
     work = partial(_find, matcher, 4 * runner.budget.rows(100), store)
     firsts = offsets_of(np.array([shard.documents for shard in shards])).tolist()
     indexed = all(shard.postings for shard in shards)
-    tokens = matcher.tokens if indexed else sum(shard.size for shard in shards)
+    tokens = matcher.steps if indexed else sum(shard.size for shard in shards)
     found = runner.for_work(tokens, len(shards)).map(work, shards, "Searching")
     return Hits(
         tuple(

@@ -37,6 +37,7 @@ from lexbits.search.pattern import Pattern, phrase_length
 Numbers = NDArray[np.int64]
 
 _ALL = 1 << 62
+_STEPS_TO_MATCH = 8
 _NO_HEADS = Held(np.empty(0, np.int32)).load()
 
 
@@ -53,8 +54,13 @@ class Matcher:
     nests: bool
     no_head: int
     """The bit of a head's test that stands for having none."""
-    tokens: int
-    """About how many tokens it must look at, where there are postings."""
+    anchored: int
+    """About how often its anchors occur."""
+
+    @property
+    def steps(self) -> int:
+        """Its work where there are postings, in postings that are read."""
+        return self.anchored * (1 if self.are_all else _STEPS_TO_MATCH)
 
     @classmethod
     def of(cls, pattern: Pattern, counts: Numbers, runner: Runner) -> "Matcher":
