@@ -145,6 +145,11 @@ class View:
         self.contents.vocabulary.require("pos", "--node-pos")
         return self.under(pos=pos).pattern(query, literal, tagged=True)
 
+    def with_less_room(self) -> "View":
+        """The same view, for a job of many steps that each leave something behind."""
+        budget = self.runner.budget
+        return replace(self, runner=replace(self.runner, budget=budget.beside(budget.spare // 2)))
+
     def under(self, **changes: Any) -> "View":
         """The same view, with other options for matching."""
         return replace(self, matching=replace(self.matching, **changes))

@@ -60,7 +60,7 @@ def related(
     one_of("contexts", contexts, ("window", "positions", "relations"))
     if by is None:
         note_unused("without --by", max_q=max_q != 0.05)
-        view = open_view(source, options)
+        view = open_view(source, options).with_less_room()
         if contexts == "relations":
             note_unused("on relations", window=window != 2)
             view = on_lemmas(view, options)

@@ -85,7 +85,7 @@ def report(
     given = {"by": by, "target": target, "terms": terms, **vars(design), **options}
     given |= {"min_count": min_count, "seed": seed}
     with recorded_account() as account:
-        view = open_view(source, options, FilteringOptions)
+        view = open_view(source, options, FilteringOptions).with_less_room()
     chosen = None if terms is None else find_terms(view, terms)
     words = [word for word in chosen.words() if word] if chosen else []
     contrasts = None
