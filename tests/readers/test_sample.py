@@ -1,4 +1,5 @@
 from collections import Counter
+from pathlib import Path
 
 import lexbits as lb
 
@@ -17,3 +18,9 @@ def test_the_sample_has_groups_of_distinct_documents(documents):
 def test_the_sample_is_read_without_a_note(caplog):
     assert len(lb.read("sample:python")) > 100
     assert caplog.text == ""
+
+
+def test_a_path_is_a_file_whatever_its_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("sample:tea.txt").write_text("green tea")
+    assert lb.frequencies(Path("sample:tea.txt"))["term"].to_list() == ["green", "tea"]

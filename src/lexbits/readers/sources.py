@@ -39,13 +39,12 @@ def read_batches(
     Files that are too small for so many ``steps`` come in smaller batches.
     """
     omissions = Omissions(reading.skip_bad, reading.keep_all)
-    if isinstance(source, str | os.PathLike) and not str(source).startswith("sample:"):
-        files = _without(find_files(source, omissions, reading), reading)
+    parts = _parts(source, reading, omissions)
+    if isinstance(parts, list):
+        files = _without(parts, reading)
         parts = file_parts(files, reading, omissions)
         if steps > 1 and (size := sum(file.size for file in files)):
             batch_bytes = min(batch_bytes, max(size // steps, _SMALLEST_STEP))
-    else:
-        parts = _parts(source, reading, omissions)
     yield from pack(parts, reading, max(batch_bytes, 1))
     omissions.tell()
     record(omissions.account())
@@ -82,7 +81,8 @@ def _table_frames(
         yield from omissions.until_broken(file.name, frames)
 
 
-def _parts(source: Any, reading: Reading, omissions: Omissions) -> Iterator[Part]:
+def _parts(source: Any, reading: Reading, omissions: Omissions) -> Iterator[Part] | list[File]:
+    """A source's documents, or the files that hold them."""
     tables = Tables(reading, omissions)
     if isinstance(source, str) and source.startswith("sample:"):
         if source != _SAMPLE:
@@ -90,6 +90,8 @@ def _parts(source: Any, reading: Reading, omissions: Omissions) -> Iterator[Part
         from lexbits.readers.sample import python_sample
 
         return tables.documents([python_sample()], source, is_prose=True)
+    if isinstance(source, str | os.PathLike):
+        return find_files(source, omissions, reading)
     if (frames := frame_chunks(source, with_ids=True)) is not None:
         if not is_series(source):
             return tables.documents(frames, "the data frame", keep_empty=True)
@@ -100,8 +102,7 @@ def _parts(source: Any, reading: Reading, omissions: Omissions) -> Iterator[Part
         paths = [*head, *items]
         if not all(isinstance(path, os.PathLike) for path in paths):
             raise InputError("The list mixes paths with other things. Make each one a Path.")
-        files = listed_files(paths, omissions, reading)
-        return file_parts(_without(files, reading), reading, omissions)
+        return listed_files(paths, omissions, reading)
     if head and isinstance(head[0], Mapping):
         return tables.documents(record_chunks(chain(head, items)), "the list", keep_empty=True)
     if head and is_spacy(head[0]):
