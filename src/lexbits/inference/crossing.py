@@ -70,6 +70,11 @@ class Crossing:
         """The sum over each group's cells."""
         return float_sums(self.group, values, self.groups)
 
+    @property
+    def filled(self) -> int:
+        """How many strata have words."""
+        return int(np.count_nonzero(self.stratum_words))
+
     @lazy
     def idle(self) -> int:
         """How many strata have words, but nothing to set against each other."""

@@ -77,15 +77,14 @@ class Budget:
             )
             given = False
         jobs = max(1, min(jobs, spare // (4 * _SMALLEST_TASK)))
-        task_bytes = max(spare // (4 * jobs), _SMALLEST_TASK)
-        return cls(jobs, spare, task_bytes, limit=memory if given else None)
+        return cls(jobs, spare, _task_bytes(spare, jobs), limit=memory if given else None)
 
     def beside(self, vocabulary: int) -> "Budget":
         """What a vocabulary of so many bytes leaves, if it is larger than its share."""
         if self.remote or vocabulary <= self.spare // 4:
             return self
         spare = max((self.spare - vocabulary) * 4 // 3, min(self.spare, 4 * _SMALLEST_TASK))
-        return replace(self, spare=spare, task_bytes=max(spare // (4 * self.jobs), _SMALLEST_TASK))
+        return replace(self, spare=spare, task_bytes=_task_bytes(spare, self.jobs))
 
     def holds(self, vocabulary: int, stored: float = 0) -> bool:
         """Whether a vocabulary of so many bytes fits beside a store with a share of the rest."""
@@ -122,6 +121,10 @@ class Budget:
     def rows(self, bytes_a_row: int) -> int:
         """How many rows one task takes, if it needs so much working memory for each."""
         return max(1, min(self.task_bytes // bytes_a_row, _ROWS_A_TASK * self._scale))
+
+
+def _task_bytes(spare: int, jobs: int) -> int:
+    return max(spare // (4 * jobs), _SMALLEST_TASK)
 
 
 def _least(vocabulary: int, stored: float) -> float:

@@ -17,26 +17,28 @@ _TOKENS_A_STEP = 4  # A byte of postings takes as long to read as so many tokens
 
 
 @dataclass(frozen=True)
-class _Needed:
+class Needed:
+    """Some types, and about how often they occur."""
+
     types: Bits
     count: int
 
 
-def anchors_of(node: Node, counts: NDArray[np.int64]) -> list[tuple[Bits, int]]:
+def anchors_of(node: Node, counts: NDArray[np.int64]) -> list[tuple[Needed, int]]:
     """Sets of types that a match holds, each at a distance from the first; none if it need not.
 
     ``counts`` says about how often each type occurs.
     """
-    known: dict[Node, _Needed | None] = {}
+    known: dict[Node, Needed | None] = {}
 
-    def rarest(node: Node) -> _Needed | None:
+    def rarest(node: Node) -> Needed | None:
         if node not in known:
             known[node] = look(node)
         return known[node]
 
-    def look(node: Node) -> _Needed | None:
+    def look(node: Node) -> Needed | None:
         if isinstance(node, Token):
-            return _Needed(node.types, sum_of_members(node.types, counts))
+            return Needed(node.types, _sum_of_members(node.types, counts))
         if isinstance(node, Repeat) and node.least:
             return rarest(node.part)
         if not isinstance(node, Series | Choice):
@@ -47,16 +49,16 @@ def anchors_of(node: Node, counts: NDArray[np.int64]) -> list[tuple[Bits, int]]:
         if len(needed) < max(len(node.parts), 1):
             return None
         union = np.bitwise_or.reduce([each.types for each in needed])
-        return _Needed(union, sum(each.count for each in needed))
+        return Needed(union, sum(each.count for each in needed))
 
     if (first := rarest(node)) is None:
         return []
     if not (isinstance(node, Series) and all(isinstance(part, Token) for part in node.parts)):
-        return [(first.types, 0)]
+        return [(first, 0)]
     words = [known[part] or first for part in node.parts]
     origin = next(place for place, word in enumerate(words) if word is first)
-    return [(first.types, 0)] + [
-        (word.types, place - origin)
+    return [(first, 0)] + [
+        (word, place - origin)
         for place, word in enumerate(words)
         if 0 < abs(place - origin) < 64 and word.count <= _WORTH_READING * first.count
     ]
@@ -91,8 +93,7 @@ def _positions(shard: Shard, block: Block, types: Bits, low: int, high: int) -> 
 
 
 @kernel
-def sum_of_members(types: Bits, counts: NDArray[np.int64]) -> int:
-    """How often some types occur."""
+def _sum_of_members(types: Bits, counts: NDArray[np.int64]) -> int:
     total = 0
     for word in range(len(types)):
         rest = types[word]

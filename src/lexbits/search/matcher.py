@@ -18,7 +18,7 @@ from lexbits.corpus.shard import Block, Shard
 from lexbits.corpus.tokens import Tokens, gap_at, type_at
 from lexbits.runtime.runner import Runner
 from lexbits.runtime.store import Held, Stored
-from lexbits.search.anchors import anchors_of, find_anchors, sum_of_members
+from lexbits.search.anchors import anchors_of, find_anchors
 from lexbits.search.automaton import (
     ANYWHERE,
     AT_THE_EDGE,
@@ -68,7 +68,7 @@ class Matcher:
         automaton = automaton_of(pattern)
         tests = automaton.tests
         anchors = anchors_of(pattern.node, counts)
-        sets = np.array([types for types, _ in anchors] or [no_bits(0)], np.uint64)
+        sets = np.array([needed.types for needed, _ in anchors] or [no_bits(0)], np.uint64)
         return cls(
             replace(automaton, tests=tests[:0]),
             runner.share(tests),
@@ -77,7 +77,7 @@ class Matcher:
             phrase_length(pattern.node) == len(anchors) > 0 and not pattern.tags,
             pattern.nests,
             len(counts),
-            sum(sum_of_members(types, counts) for types, _ in anchors) if anchors else _ALL,
+            sum(needed.count for needed, _ in anchors) if anchors else _ALL,
         )
 
     def matches(self, shard: Shard, step: int) -> Iterator[NDArray[Any]]:

@@ -10,6 +10,7 @@ import xxhash
 from numpy.typing import NDArray
 
 from lexbits._errors import OptionError
+from lexbits._lazy import lazy
 from lexbits._notes import counted
 from lexbits.corpus.bitsets import Bits
 
@@ -73,7 +74,7 @@ class Pattern:
     doubts: tuple[str, ...] = ()
     """What to tell the user if nothing matches."""
 
-    @property
+    @lazy
     def digest(self) -> bytes:
         """Patterns with the same digest have the same matches."""
         return xxhash.xxh3_128_digest(pickle.dumps((self.node, self.nests, self.tags)))

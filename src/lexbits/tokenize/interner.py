@@ -41,6 +41,12 @@ def terminated(strings: pl.Series) -> bytes:
     return strings.str.join("\0").cast(pl.Binary).item() + b"\0" if len(strings) else b""
 
 
+def split_at_nul(text: bytes) -> pl.Series:
+    """The strings that NULs part."""
+    strings: pl.Series = pl.Series([text]).cast(pl.String).str.split("\0")[0]
+    return strings
+
+
 def _spelt(strings: pl.Series) -> tuple[Bytes, Ids]:
     """Strings as padded text, and their bounds. Writing them is much faster than joining them."""
     text = io.BytesIO()
@@ -126,7 +132,7 @@ class Interner:
 
     def strings(self) -> pl.Series:
         """The strings in the order of their numbers."""
-        parts = [pl.Series([part]).cast(pl.String).str.split("\0")[0] for part in self.parts()]
+        parts = list(map(split_at_nul, self.parts()))
         return pl.concat(parts, rechunk=True) if parts else pl.Series(dtype=pl.String)
 
     def _make_table(self, slots: int) -> None:

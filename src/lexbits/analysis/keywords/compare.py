@@ -142,8 +142,7 @@ def compared(
     strata = units.stratum_of(len(lengths))
     if units.strata is not None:
         crossing = Crossing(lengths, strata, sides, LabelSets.single(len(groups)))
-        filled = int(np.count_nonzero(crossing.stratum_words))
-        units.tell_idle(crossing.idle, filled, "one group only")
+        units.tell_idle(crossing.idle, crossing.filled, "one group only")
     give_back_memory()
     unit_of = None if units.units is None else units.units.of_document
     vectors = DocumentVectors.of(tally, lengths, sides, strata, len(groups), unit_of)

@@ -136,8 +136,7 @@ def prepare(
     lengths, unit_groups = units.sizes(tally.sizes), units.each(groups.of_document)
     crossing = Crossing(lengths, units.stratum_of(len(lengths)), unit_groups, sets)
     if stratified:
-        strata = int(np.count_nonzero(crossing.stratum_words))
-        units.tell_idle(crossing.idle, strata, "one group only")
+        units.tell_idle(crossing.idle, crossing.filled, "one group only")
     runner, picks = view.runner, len(groups) if len(groups) > 2 and not each else 1
     test = GroupTest.of(runner, units, lengths, crossing, picks)
     if not test.testable.all():

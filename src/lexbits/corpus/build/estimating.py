@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-import polars as pl
+from lexbits.tokenize.interner import split_at_nul
 
 _ONE_IN = 64
 _MARGIN = 1.03  # Over three standard errors at a million types.
@@ -14,8 +14,7 @@ def estimated_size(batches: Iterable[bytes]) -> tuple[int, int]:
     A hash decides which are sampled, so a type is in the sample every time or never.
     """
     sample: set[str] = set()
-    for batch in batches:
-        types = pl.Series([batch]).cast(pl.String).str.split("\0")[0]
+    for types in map(split_at_nul, batches):
         sample.update(types.filter(types.hash() % _ONE_IN == 0))
     scale = _ONE_IN * _MARGIN
     return int(scale * len(sample)), int(scale * sum(len(each.encode()) + 1 for each in sample))
