@@ -2,7 +2,6 @@
 
 import http.client
 import json
-import threading
 import time
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from urllib.parse import urlencode, urlsplit
 
 import polars as pl
 
-from lexbits.web.explorer.explore import listening, prepared
+from lexbits.web.explorer.explore import listening, prepared, serving
 from tests.treebanks import conllu
 
 
@@ -67,13 +66,8 @@ class Client:
 def served(source=None, host=None, **options):
     with listening(host, 0) as listener:
         server, address = prepared(source, listener, host, options)
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
-        try:
+        with serving(server, listener):
             yield Client(address)
-        finally:
-            server.should_exit = True
-            thread.join()
 
 
 def write_drinks(folder):

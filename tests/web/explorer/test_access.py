@@ -135,5 +135,6 @@ def test_the_command_prints_its_address_and_ends_on_ctrl_c(home, drinks, sharing
             output, notes = process.communicate(timeout=60)
         finally:
             process.kill()
-    assert (output, "Traceback" in notes) == ("", False)
+    assert "Traceback" not in notes, notes
+    assert (process.returncode, output) == (130, "")
     assert ("plain HTTP" in notes) == bool(sharing)

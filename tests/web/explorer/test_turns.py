@@ -3,6 +3,7 @@ from contextlib import closing
 import pytest
 
 from lexbits.web.explorer import app
+from tests.web.explorer.serving import served
 
 PATIENCE = 60
 
@@ -43,3 +44,17 @@ def test_one_asker_leaving_does_not_fail_another_with_the_same_question(server, 
         endless.command = None
     with closing(second):
         assert second.getresponse().status == 200
+
+
+def test_stopping_the_server_ends_its_requests_without_a_traceback(home, drinks, endless, caplog):
+    with served(str(drinks)) as client:
+        asking = client.send("/api/frames")
+        path = f"/corpora/{client.upload({})}/files"
+        uploading = client.send(path, "PUT", b"half", {"content-length": "8"}, name="a.txt")
+        assert endless.started.acquire(timeout=PATIENCE)
+        assert client.rows("info")
+    for connection in (asking, uploading):
+        with closing(connection):
+            assert connection.getresponse().status == 503
+    assert endless.stopped.acquire(timeout=PATIENCE)
+    assert not [record for record in caplog.records if record.exc_info]

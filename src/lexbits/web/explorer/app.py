@@ -17,6 +17,7 @@ from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from lexbits._calls import Call
 from lexbits._errors import LexbitsError, unknown
@@ -82,7 +83,7 @@ class Explorer:
         kinds = (LexbitsError, OSError, MemoryError, HTTPException, ClientDisconnect)
         return Starlette(
             routes=routes,
-            middleware=[Middleware(Guard, self._access)],
+            middleware=[Middleware(Guard, self._access), Middleware(_stoppable)],
             exception_handlers=dict.fromkeys(kinds, self._failure),
             lifespan=self._lifespan,
         )
@@ -206,3 +207,25 @@ class Explorer:
             told = "" if self._access.shared else str(error)
             return JSONResponse({"error": told or "The server could not do that."}, 500)
         return JSONResponse({"error": str(error)}, _STATUSES.get(type(error), 400))
+
+
+def _stoppable(app: ASGIApp) -> ASGIApp:
+    """A server that stops cancels what it is answering, and would print a traceback for each."""
+
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        unanswered = scope["type"] == "http"
+
+        async def sent(message: Message) -> None:
+            nonlocal unanswered
+            unanswered = False
+            await send(message)
+
+        try:
+            await app(scope, receive, sent)
+        except asyncio.CancelledError:
+            if unanswered:
+                await JSONResponse({"error": "The explorer was stopped."}, 503)(
+                    scope, receive, send
+                )
+
+    return answer

@@ -3,8 +3,10 @@
 import secrets
 import socket
 import threading
+import time
 import webbrowser
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Unpack
 
@@ -28,6 +30,7 @@ from lexbits.web.explorer.library import Library, data_folder
 _USUAL_PORT = 8642
 _LOOPBACK = "127.0.0.1"
 _EVERY_ADDRESS = ("0.0.0.0", "::")
+_SECONDS_BETWEEN_LOOKS = 0.05
 
 
 @with_shared_options
@@ -55,31 +58,45 @@ def explore(
         raise OptionError("--host shares one corpus, read-only, so it needs a SOURCE.")
     with silence(bool(options.get("quiet"))), listening(host, port) as listener:
         server, address = prepared(source, listener, host, options)
-        if host is not None:
-            note(
-                "Sharing read-only over plain HTTP: anyone who has the address, or can watch the "
-                "network, can read the whole corpus."
-            )
-        print(address, flush=True)
-        note("The explorer runs until you press Ctrl-C.")
-        if not no_browser:
-            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-        # A thread of its own leaves the signals, and a notebook's event loop, as they are.
-        ended = threading.Event()
+        with serving(server, listener) as has_ended:
+            if host is not None:
+                note(
+                    "Sharing read-only over plain HTTP: anyone who has the address, or can watch "
+                    "the network, can read the whole corpus."
+                )
+            print(address, flush=True)
+            note("The explorer runs until you press Ctrl-C.")
+            if not no_browser:
+                threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            while not has_ended():
+                time.sleep(_SECONDS_BETWEEN_LOOKS)
 
-        def serve() -> None:
-            try:
-                server.run([listener])
-            finally:
-                ended.set()
 
-        threading.Thread(target=serve).start()
+@contextmanager
+def serving(server: Any, listener: socket.socket) -> Iterator[Callable[[], bool]]:
+    """Run a server for the length of a block, which can ask whether it has ended by itself.
+
+    A thread of its own leaves the signals, and a notebook's event loop, as they are. It is watched
+    without a lock, since Ctrl-C can leave a lock in disorder.
+    """
+    ended = threading.Event()
+
+    def serve() -> None:
         try:
-            while not ended.wait(0.2):
-                pass
+            server.run([listener])
         finally:
-            server.should_exit = True
-            ended.wait()
+            ended.set()
+
+    thread = threading.Thread(target=serve)
+    try:
+        thread.start()
+        while not (server.started or ended.is_set()):
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+        yield ended.is_set
+    finally:
+        server.should_exit = True
+        if thread.is_alive():
+            thread.join()
 
 
 def listening(host: str | None, port: int | None) -> socket.socket:
