@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from lexbits.web.explorer import app
+from lexbits.web.explorer import app, library, questions
 from tests.web.explorer.serving import served
 
 PATIENCE = 60
@@ -58,3 +58,17 @@ def test_stopping_the_server_ends_its_requests_without_a_traceback(home, drinks,
             assert connection.getresponse().status == 503
     assert endless.stopped.acquire(timeout=PATIENCE)
     assert not [record for record in caplog.records if record.exc_info]
+
+
+def test_ctrl_c_inside_polars_on_a_side_thread_only_cancels_its_work(home, drinks, monkeypatch):
+    def interrupted(*_, **__):
+        raise KeyboardInterrupt
+
+    with served(str(drinks)) as client:
+        with monkeypatch.context() as patch:
+            patch.setattr(questions, "answer", interrupted)
+            patch.setattr(library, "index", interrupted)
+            assert client.ask("/api/frames").json == {"error": "The explorer was stopped."}
+            corpus = client.upload({"a.txt": b"tea"})
+            assert client.index(corpus)["error"] == "The reading was stopped."
+        assert client.rows("frequencies", terms="tea")[0]["count"] == 78

@@ -32,7 +32,7 @@ from lexbits.web.explorer.guard import Access, Guard
 from lexbits.web.explorer.library import Entry, Library, UnknownCorpusError
 from lexbits.web.explorer.parameters import COMMANDS, reading_of, tokenizers
 from lexbits.web.explorer.questions import Question, Questions
-from lexbits.web.explorer.turns import TimeLimitError, while_wanted
+from lexbits.web.explorer.turns import STOPPED, TimeLimitError, while_wanted
 from lexbits.web.html import page
 
 T = TypeVar("T")
@@ -224,8 +224,6 @@ def _stoppable(app: ASGIApp) -> ASGIApp:
             await app(scope, receive, sent)
         except asyncio.CancelledError:
             if unanswered:
-                await JSONResponse({"error": "The explorer was stopped."}, 503)(
-                    scope, receive, send
-                )
+                await JSONResponse({"error": STOPPED}, 503)(scope, receive, send)
 
     return answer

@@ -15,7 +15,7 @@ import platformdirs
 
 from lexbits._calls import Call, CancelledError, calling
 from lexbits._errors import InputError, LexbitsError, OptionError
-from lexbits._notes import logger, silence
+from lexbits._notes import logger
 from lexbits._options import Source
 from lexbits.engine.corpus import Corpus, index, read
 from lexbits.output.replacing import replacing
@@ -23,6 +23,7 @@ from lexbits.readers.account import Account, recorded_account
 from lexbits.runtime.cache import Cache
 from lexbits.runtime.workers import Workers
 from lexbits.web.explorer.profile import profile
+from lexbits.web.explorer.turns import on_a_side_thread
 from lexbits.web.explorer.uploads import Uploads
 from lexbits.web.remake import named
 
@@ -219,7 +220,7 @@ class Library:
 
     def _index(self, entry: Entry, uploads: Uploads, options: dict[str, Any], call: Call) -> None:
         try:
-            with silence(), calling(call):
+            with on_a_side_thread(call):
                 while not self._indexing.acquire(timeout=0.1):
                     entry.progress = "Waiting for another corpus", 0, None
                     if call.cancelled.is_set():

@@ -15,6 +15,8 @@ from lexbits._notes import silence
 
 T = TypeVar("T")
 
+STOPPED = "The explorer was stopped."
+
 _SECONDS_BETWEEN_LOOKS = 0.05
 _SECONDS_FURTHER_BACK = 0.5
 
@@ -65,6 +67,19 @@ class Turns:
         return fresh < self._fresh and len(self._started) < self._most
 
 
+@contextmanager
+def on_a_side_thread(call: Call) -> Iterator[None]:
+    """Run a block as a quiet call, which Ctrl-C only cancels.
+
+    Polars raises `KeyboardInterrupt` on any thread that is inside it, not on the main one alone.
+    """
+    try:
+        with silence(), calling(call):
+            yield
+    except KeyboardInterrupt:
+        raise CancelledError(STOPPED) from None
+
+
 async def while_wanted(
     threads: Executor, work: Callable[[Call], T], left: Awaitable[object], seconds: float
 ) -> T:
@@ -72,7 +87,7 @@ async def while_wanted(
     call = Call()
 
     def run() -> T:
-        with silence(), calling(call):
+        with on_a_side_thread(call):
             check_cancelled()
             return work(call)
 
