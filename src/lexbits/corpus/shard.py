@@ -83,9 +83,15 @@ class Shard:
         self, columns: Sequence[str], documents: NDArray[np.intp] | None = None
     ) -> pl.DataFrame:
         """Some metadata of the kept documents, or of some of them. A column it lacks is null."""
-        stored = self.metadata.load()
-        blank = pl.repeat(None, stored.height, dtype=pl.String, eager=True)
-        frame = pl.DataFrame({name: stored.get_column(name, default=blank) for name in columns})
+        stored = self.metadata.load(columns)
+        frame = pl.DataFrame(
+            {
+                name: stored[name]
+                if name in stored
+                else pl.repeat(None, stored.height, dtype=pl.String, eager=True)
+                for name in columns
+            }
+        )
         if self.kept is not None:
             documents = np.flatnonzero(self.kept)[slice(None) if documents is None else documents]
         if self.parts is None:

@@ -7,7 +7,7 @@ import tempfile
 import threading
 import uuid
 import weakref
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +20,9 @@ from numpy.typing import NDArray
 from lexbits._errors import StorageError
 from lexbits._temporary import temporary_prefix
 
+BYTES_A_CELL = 16
+"""What points to a string. Polars leaves it out of its estimates, and Parquet has no need of it."""
+
 
 class Stored(Protocol):
     """An array, wherever it is. It can be sent to a worker."""
@@ -31,8 +34,8 @@ class Stored(Protocol):
 class StoredFrame(Protocol):
     """A frame, wherever it is."""
 
-    def load(self) -> pl.DataFrame:
-        """The frame."""
+    def load(self, columns: Collection[str] | None = None) -> pl.DataFrame:
+        """The frame. Given some columns, it may leave out the others."""
 
     def rows(self, start: int, stop: int) -> pl.DataFrame:
         """Some of its rows."""
@@ -80,7 +83,7 @@ class HeldFrame:
 
     frame: pl.DataFrame
 
-    def load(self) -> pl.DataFrame:
+    def load(self, columns: Collection[str] | None = None) -> pl.DataFrame:
         return self.frame
 
     def rows(self, start: int, stop: int) -> pl.DataFrame:
@@ -93,11 +96,20 @@ class FiledFrame:
 
     path: str
 
-    def load(self) -> pl.DataFrame:
-        return pl.read_parquet(self.path, glob=False)
+    def load(self, columns: Collection[str] | None = None) -> pl.DataFrame:
+        return read_columns(self.path, columns)
 
     def rows(self, start: int, stop: int) -> pl.DataFrame:
         return pl.scan_parquet(self.path, glob=False).slice(start, stop - start).collect()
+
+
+def read_columns(parquet: str | bytes, columns: Collection[str] | None) -> pl.DataFrame:
+    """Those of some columns that a table has; or else its first, which gives its height."""
+    table = pl.scan_parquet(parquet, glob=False)
+    if columns is not None:
+        names = table.collect_schema().names()
+        table = table.select(pl.nth([at for at, name in enumerate(names) if name in columns] or 0))
+    return table.collect()
 
 
 def map_file(path: Path) -> mmap.mmap | bytes:
@@ -164,8 +176,7 @@ class Store:
 
     def keep_frame(self, frame: pl.DataFrame) -> StoredFrame:
         """Keep a frame."""
-        # Polars leaves the 16 bytes that point to each string out of its estimate.
-        if self._fits(int(frame.estimated_size()) + 16 * frame.height * frame.width):
+        if self._fits(int(frame.estimated_size()) + BYTES_A_CELL * frame.height * frame.width):
             return HeldFrame(frame)
         with self._new_file() as path:
             frame.write_parquet(path, compression="lz4", statistics=False, row_group_size=1 << 13)

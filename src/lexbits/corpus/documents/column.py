@@ -3,9 +3,10 @@
 import ast
 import json
 import unicodedata
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from datetime import date
+from itertools import accumulate
 
 import numpy as np
 import polars as pl
@@ -50,26 +51,23 @@ class Column:
     @classmethod
     def of(cls, contents: Contents, name: str) -> "Column":
         """A column of a corpus."""
-        own = pl.concat(contents.tables([name])).to_series()
         stored = [*contents.left_out, *(s.metadata for s in contents.shards if s.kept is not None)]
-        others = [table[name].unique() for each in stored if name in (table := each.load())]
-        return cls.holding(own, contents, others)
+        others = [table[name].unique() for each in stored if name in (table := each.load([name]))]
+        return cls.holding(
+            (table.to_series() for table in contents.tables([name])), contents, others
+        )
 
     @classmethod
     def holding(
-        cls, own: pl.Series, contents: Contents, others: list[pl.Series] | None = None
+        cls, parts: Iterable[pl.Series], contents: Contents, others: Iterable[pl.Series] = ()
     ) -> "Column":
-        """The column that has these cells, one a document."""
-        every = pl.concat([own, *(others or [])])
-        # Hashes are ranked several times faster than text, and the check catches a collision.
-        for keys in (every.hash().set(every.is_null(), None), every):
-            codes = keys.rank("dense") - 1
-            rows = np.zeros(codes.drop_nulls().n_unique(), np.int64)
-            rows[codes.drop_nulls().to_numpy()] = codes.is_not_null().arg_true().to_numpy()
-            cells = every.gather(rows)
-            if cells.gather(codes).equals(every):
-                break
-        return cls(cells, codes[: len(own)], contents.label_format, contents.tokenizer.language)
+        """The column that has these cells, one a document. Only one part is whole at a time."""
+        distinct, places = zip(*map(_encoded, parts), strict=True)
+        cells, renumbered = _encoded(pl.concat([*distinct, *others]))
+        starts = accumulate(map(len, distinct), initial=0)
+        codes = [renumbered[start:].gather(own) for start, own in zip(starts, places, strict=False)]
+        language = contents.tokenizer.language
+        return cls(cells, pl.concat(codes, rechunk=True), contents.label_format, language)
 
     @property
     def name(self) -> str:
@@ -130,6 +128,19 @@ def note_unused_spelling(contents: Contents, given: Collection[str]) -> None:
         columns = (cells for shard in contents.shards for cells in shard.metadata.load())
         if not any(_APPLIES[name](cells, value).any() for cells in columns):
             note(f"{flag(name)} {value!r} fits no label, so it has no effect.")
+
+
+def _encoded(every: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """The distinct cells, and each one's place among them."""
+    # Hashes are ranked several times faster than text, and the check catches a collision.
+    for keys in (every.hash().set(every.is_null(), None), every):
+        codes = keys.rank("dense") - 1
+        rows = np.zeros(codes.drop_nulls().n_unique(), np.int64)
+        rows[codes.drop_nulls().to_numpy()] = codes.is_not_null().arg_true().to_numpy()
+        cells = every.gather(rows)
+        if cells.gather(codes).equals(every):
+            break
+    return cells, codes
 
 
 def _places(mask: pl.Series) -> pl.Series:

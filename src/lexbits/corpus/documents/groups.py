@@ -101,7 +101,7 @@ def _column(contents: Contents, by: By) -> tuple[Column, str | None]:
         name, bins = parse_bins(by, contents.columns)
         column = Column.of(contents, name)
     else:
-        column, bins = Column.holding(_for_documents(contents, by), contents), None
+        column, bins = Column.holding([_for_documents(contents, by)], contents), None
     if column.used.is_empty():
         raise InputError(f"The column {column.name} is empty, so there are no groups.")
     return column, bins

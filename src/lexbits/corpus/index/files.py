@@ -3,6 +3,7 @@
 import io
 import math
 import os
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +17,7 @@ from numpy.typing import NDArray
 from lexbits._errors import StorageError
 from lexbits._lazy import lazy
 from lexbits.corpus.index.pinning import pin_file
-from lexbits.runtime.store import Held, map_file
+from lexbits.runtime.store import Held, map_file, read_columns
 
 Entry = dict[str, Any]
 """What the manifest says of a file."""
@@ -101,10 +102,12 @@ class IndexTable(IndexFile):
 
     _frame: pl.DataFrame | None = None
 
-    def load(self) -> pl.DataFrame:
-        frame = pl.read_parquet(bytes(self.content())) if self._frame is None else self._frame
-        self._frame = frame if self.resident else None
-        return frame.clone()
+    def load(self, columns: Collection[str] | None = None) -> pl.DataFrame:
+        if not self.resident:
+            return read_columns(bytes(self.content()), columns)
+        if self._frame is None:
+            self._frame = pl.read_parquet(bytes(self.content()))
+        return self._frame.clone()
 
     def rows(self, start: int, stop: int) -> pl.DataFrame:
         return self.load()[start:stop]

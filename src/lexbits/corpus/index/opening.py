@@ -10,6 +10,7 @@ from lexbits.corpus.index.files import Entry, IndexArray, IndexFile, IndexTable
 from lexbits.corpus.index.manifest import Manifest, entries, read_manifest
 from lexbits.corpus.shard import Shard
 from lexbits.corpus.vocabulary import Folding, Vocabulary
+from lexbits.runtime.store import BYTES_A_CELL
 from lexbits.tokenize.kinds import FOLDING_VERSION
 from lexbits.tokenize.spacy_models import Model
 from lexbits.tokenize.tokenizer import Tokenizer
@@ -46,11 +47,14 @@ def open_index(folder: Path, room: int = 0) -> Index:
 
 def _open(folder: Path, manifest: Manifest, room: int) -> Index:
     size = sum(entry["bytes"] for entry in entries(manifest))
+    cells = len(manifest["columns"]) * sum(entry["documents"] for entry in manifest["shards"])
     files: list[IndexFile] = []
 
     def opened(part: Entry) -> dict[str, Any]:
         named = {
-            name: (IndexArray if "dtype" in entry else IndexTable)(folder, entry, size <= room)
+            name: IndexArray(folder, entry, size <= room)
+            if "dtype" in entry
+            else IndexTable(folder, entry, size + BYTES_A_CELL * cells <= room)
             for name, entry in part.items()
             if isinstance(entry, dict)
         }
