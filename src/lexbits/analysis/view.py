@@ -41,6 +41,8 @@ from lexbits.search.words import parse_words
 
 Query = str | Sequence[str]
 
+_BYTES_TO_READ_A_LABEL = 65  # A shard's are read at once.
+
 
 @dataclass(frozen=True)
 class Listing:
@@ -144,6 +146,16 @@ class View:
             return self.pattern(query, literal)
         self.contents.vocabulary.require("pos", "--node-pos")
         return self.under(pos=pos).pattern(query, literal, tagged=True)
+
+    def in_budget(self, bytes_a_document: int) -> "View":
+        """The same view, with the room that the vocabulary and the documents leave, if they fit."""
+        vocabulary, budget = self.contents.vocabulary, self.runner.here.budget
+        sizes = [shard.documents for shard in self.contents.shards if bytes_a_document]
+        documents, at_once = sum(sizes), _BYTES_TO_READ_A_LABEL * max(sizes, default=0)
+        fixed = vocabulary.memory + bytes_a_document * documents + at_once
+        if not budget.holds(fixed):
+            raise budget.refuse(vocabulary.size, fixed, documents=documents)
+        return replace(self, runner=replace(self.runner, budget=self.runner.budget.beside(fixed)))
 
     def with_less_room(self) -> "View":
         """The same view, for a job of many steps that each leave something behind."""
@@ -286,7 +298,11 @@ def _bytes(array: NDArray[Any]) -> int:
 
 
 def open_view(
-    source: Source, options: Mapping[str, Any], group: Any = ListingOptions, cql: bool = False
+    source: Source,
+    options: Mapping[str, Any],
+    group: Any = ListingOptions,
+    cql: bool = False,
+    bytes_a_document: int = 0,
 ) -> View:
     """Check the shared options, then read the source under them. The view lasts for this call."""
     check_names(options, group)
@@ -297,8 +313,4 @@ def open_view(
     assert call is not None
     runner = call.cleanup.enter_context(workers.runner(running))
     contents = load(unwrapped(source), loading, runner)
-    vocabulary, budget = contents.vocabulary, runner.here.budget
-    if not budget.holds(vocabulary.memory):
-        raise budget.refuse(vocabulary.size, vocabulary.memory)
-    runner = replace(runner, budget=runner.budget.beside(vocabulary.memory))
-    return View(contents, runner, matching, terms, page, bool(cql))
+    return View(contents, runner, matching, terms, page, bool(cql)).in_budget(bytes_a_document)

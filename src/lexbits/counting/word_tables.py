@@ -6,18 +6,21 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from lexbits._ranges import offsets_of
+from lexbits._kernels import kernel
+from lexbits._ranges import distinct, expand, offsets_of
 from lexbits.corpus.contents import Contents
 from lexbits.corpus.lexicon import Lexicon
 from lexbits.counting.slots import Counts, Found, Slots, Task
 from lexbits.counting.tally import tally
 from lexbits.counting.terms import Terms
 from lexbits.runtime.runner import Runner
-from lexbits.runtime.store import Store, Stored
+from lexbits.runtime.store import Held, Store, Stored
 
 Columns = NDArray[np.uint32]
+Cells = tuple[Counts, Columns, NDArray[np.float64]]
 
 _SHARE_OF_MEMORY = 0.08
+_CELLS_AT_ONCE = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -58,9 +61,56 @@ class WordTable:
         sizes = counted.sizes[: of_document.max() + 1].copy()
         return cls(runner.share(rows), columns, counts, runner.share(sizes))
 
-    def load(self, words: NDArray[np.int32]) -> tuple[Counts, Columns, NDArray[np.float64]]:
-        """The rows of some words, and the columns and the counts of all the cells."""
-        return self.rows.load().take(words, axis=0), self.columns.load(), self.counts.load()
+    def load(self, words: NDArray[np.int32], places: NDArray[np.uint32]) -> Cells:
+        """The rows of some words, with the columns and counts of those at some places of them."""
+        rows = self.rows.load().take(words, axis=0)
+        if not isinstance(self.counts, Held):
+            needed = distinct(places)
+            some = rows.take(needed, axis=0)
+            if (some[:, 1] - some[:, 0]).sum() <= _CELLS_AT_ONCE:
+                rows[needed], columns, counts = self._copied(some)
+                return rows, columns, counts
+        return rows, self.columns.load(), self.counts.load()
+
+    def load_within(self, words: NDArray[np.int32], firsts: Counts, ends: Counts) -> Cells:
+        """The rows of some words, each cut down to its own range of columns; and their cells."""
+        rows = self.rows.load().take(words, axis=0)
+        if not isinstance(self.counts, Held):
+            return self._copied(rows, (firsts, ends))
+        _narrow(rows, columns := self.columns.load(), firsts, ends)
+        return rows, columns, self.counts.load()
+
+    def _copied(self, rows: Counts, within: tuple[Counts, Counts] | None = None) -> Cells:
+        """Files are mapped anew for each stretch, or all their pages would be in memory at once."""
+        stretches = (rows[:, 0] // _CELLS_AT_ONCE).astype(np.uint16)
+        order, parts, done = np.argsort(stretches, kind="stable"), [], 0
+        for chosen in np.split(order, np.flatnonzero(np.diff(stretches[order])) + 1):
+            some, columns = rows.take(chosen, axis=0), self.columns.load()
+            if within is not None:
+                _narrow(some, columns, within[0][chosen], within[1][chosen])
+            lengths = some[:, 1] - some[:, 0]
+            cells, edges = expand(some[:, 0], lengths), offsets_of(lengths) + done
+            parts.append((columns[cells], self.counts.load()[cells]))
+            rows[chosen, 0], rows[chosen, 1], done = edges[:-1], edges[1:], edges[-1]
+        columns, counts = (Held(np.concatenate(each)).load() for each in zip(*parts, strict=True))
+        return rows, columns, counts
+
+
+@kernel
+def _narrow(rows: Counts, columns: Columns, firsts: Counts, ends: Counts) -> None:
+    """Cut each row down to its cells in a range of columns."""
+    for row in range(len(rows)):
+        low, end = rows[row, 0], rows[row, 1]
+        high = end
+        while low < high:
+            middle = (low + high) >> 1
+            if columns[middle] < firsts[row]:
+                low = middle + 1
+            else:
+                high = middle
+        while high < end and columns[high] < ends[row]:
+            high += 1
+        rows[row, 0], rows[row, 1] = low, high
 
 
 @dataclass(frozen=True)

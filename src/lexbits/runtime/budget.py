@@ -54,7 +54,7 @@ class Budget:
     """The sizes that keep a run within its memory.
 
     Of what the libraries leave, a quarter goes to the running tasks, at most half to the stores
-    and the cache, and the rest is for the vocabulary.
+    and the cache, and the rest is for the vocabulary and the documents' numbers.
     """
 
     jobs: int
@@ -79,24 +79,24 @@ class Budget:
         jobs = max(1, min(jobs, spare // (4 * _SMALLEST_TASK)))
         return cls(jobs, spare, _task_bytes(spare, jobs), limit=memory if given else None)
 
-    def beside(self, vocabulary: int) -> "Budget":
-        """What a vocabulary of so many bytes leaves, if it is larger than its share."""
-        if self.remote or vocabulary <= self.spare // 4:
+    def beside(self, fixed: int) -> "Budget":
+        """What is left by so many bytes that must stay in memory, if they exceed their share."""
+        if self.remote or fixed <= self.spare // 4:
             return self
-        spare = max((self.spare - vocabulary) * 4 // 3, min(self.spare, 4 * _SMALLEST_TASK))
+        spare = max((self.spare - fixed) * 4 // 3, min(self.spare, 4 * _SMALLEST_TASK))
         return replace(self, spare=spare, task_bytes=_task_bytes(spare, self.jobs))
 
-    def holds(self, vocabulary: int, stored: float = 0) -> bool:
-        """Whether a vocabulary of so many bytes fits beside a store with a share of the rest."""
-        return self.limit is None or _least(vocabulary, stored) <= self.limit
+    def holds(self, fixed: int, stored: float = 0) -> bool:
+        """Whether so many bytes fit beside a store with a share of the rest."""
+        return self.limit is None or _least(fixed, stored) <= self.limit
 
-    def refuse(self, types: int, vocabulary: int, stored: float = 0) -> OptionError:
-        """The error for a vocabulary that does not fit."""
-        least = math.ceil(_least(vocabulary, stored) / 10**7) * 10
-        return OptionError(
-            f"This corpus has about {round(types, -4):,} distinct forms, which must all be in "
-            f"memory. Give at least --memory {least}MB."
-        )
+    def refuse(self, types: int, fixed: int, stored: float = 0, documents: int = 0) -> OptionError:
+        """The error for a vocabulary that does not fit, or not beside some documents' numbers."""
+        least = math.ceil(_least(fixed, stored) / 10**7) * 10
+        what = f"about {round(types, -4) or types:,} distinct forms, which must all be in memory"
+        if documents:
+            what += f", and {documents:,} documents, for each of which this keeps some numbers"
+        return OptionError(f"This corpus has {what}. Give at least --memory {least}MB.")
 
     @property
     def _scale(self) -> int:
@@ -127,5 +127,5 @@ def _task_bytes(spare: int, jobs: int) -> int:
     return max(spare // (4 * jobs), _SMALLEST_TASK)
 
 
-def _least(vocabulary: int, stored: float) -> float:
-    return (_LIBRARIES * (1 - stored) + _LEAST_WORK + vocabulary) / (_LEEWAY - stored)
+def _least(fixed: int, stored: float) -> float:
+    return (_LIBRARIES * (1 - stored) + _LEAST_WORK + fixed) / (_LEEWAY - stored)

@@ -34,6 +34,8 @@ from lexbits.measures.pairs import Pairs
 from lexbits.runtime.store import Stored
 from lexbits.search.pattern import Pattern, Token
 
+_BYTES_A_DOCUMENT = 30
+
 
 @analysis
 def collocates(
@@ -75,7 +77,8 @@ def collocates(
         raise OptionError(
             "--positions, and so --plot, are for one list. Drop --by, or use --where."
         )
-    view, groups = open_view(source, options, cql=cql).grouped(by)
+    each = 0 if by is None else _BYTES_A_DOCUMENT
+    view, groups = open_view(source, options, cql=cql, bytes_a_document=each).grouped(by)
     filters = view.filters(min_count)
     slots = view.windows(node, left, right, node_pos)
     if not slots.hits:

@@ -28,6 +28,7 @@ from lexbits.search.hits import Hits, Run
 from lexbits.search.pattern import Pattern, Token, choice, place_of_target, targets
 
 _MEASURES = ("llr", "pmi")
+_BYTES_A_DOCUMENT = 30
 _SHARE_OF_MEMORY = 0.1
 
 
@@ -64,7 +65,8 @@ def breakdown(
         the measures.
     """
     scorer = Scorer(ASSOCIATION.select(measure))
-    view, groups = open_view(source, options, cql=cql).grouped(by)
+    each = 0 if by is None else _BYTES_A_DOCUMENT
+    view, groups = open_view(source, options, cql=cql, bytes_a_document=each).grouped(by)
     pattern = slotted(view.pattern(query, tagged=True), slot)
     slots, tokens = targets(pattern.node), AllTokens.of(view.lexicon, view.runner)
     note_unused("without --slot or @", measure=not slots and measure != _MEASURES)

@@ -37,7 +37,7 @@ def verdicts(vectors: Vectors, held: HeldOut, table: WordTable, explained: range
         (vectors.offsets, vectors.places, vectors.counts, vectors.words),
         (held.words.offsets, held.words.groups, held.words.counts),
         (held.occurrences.offsets, held.occurrences.groups, held.occurrences.counts),
-        *table.load(vectors.words),
+        *table.load(vectors.words, vectors.places),
         table.sizes.load().astype(np.float64),
         explained.start - vectors.first,
         explained.stop - vectors.first,

@@ -33,6 +33,7 @@ GROUPS: Final = 10_000
 
 _MEASURES = ("tokens", "types", "entropy", "mattr", "mtld", "surprisal")
 _EVIDENCE = [f"_evidence{rank}" for rank in range(EVIDENCE)]
+_BYTES_A_DOCUMENT = 40  # For its group, and again for its unit.
 _SHARE_OF_MEMORY = 0.05
 _BYTES_A_TOKEN = 120
 _NAMED = 3
@@ -68,7 +69,8 @@ def documents(
         one_of("sort", sort, (*_MEASURES, "margin"))
     if sort == "margin" and by is None:
         raise OptionError("--sort margin needs groups to choose between. Add --by COLUMN.")
-    view = open_view(source, options, WritingOptions)
+    each = _BYTES_A_DOCUMENT * ((by is not None) + (unit is not None))
+    view = open_view(source, options, WritingOptions, bytes_a_document=each)
     contents, columns = view.contents, view.contents.columns
     names = [n for each in as_list(show) for n in ([each] if each in columns else each.split(","))]
     shown = dict.fromkeys(["doc", *(find_column(name, columns) for name in names)])

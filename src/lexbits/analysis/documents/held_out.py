@@ -5,12 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lexbits._kernels import kernel
 from lexbits._ranges import expand, offsets_of
 from lexbits.analysis.documents.vectors import Vectors
 from lexbits.analysis.view import View
 from lexbits.counting.slots import Counts
-from lexbits.counting.word_tables import Columns, WordTable
+from lexbits.counting.word_tables import WordTable
 from lexbits.runtime.store import Stored
 
 
@@ -75,37 +74,11 @@ class Units:
         edges, groups = self.columns.load(), self.groups.load()
         firsts, widths = edges[units], edges[units + 1] - edges[units]
         columns = expand(firsts, widths)
-        rows, of_cell, counts = self.table.load(vectors.words)
-        starts, lengths = _among(vectors.offsets, vectors.places, rows, of_cell, firsts, widths)
-        cells = expand(starts, lengths)
+        within = firsts[vectors.documents], (firsts + widths)[vectors.documents]
+        rows, of_cell, counts = self.table.load_within(vectors.words[vectors.places], *within)
+        lengths = rows[:, 1] - rows[:, 0]
+        cells = expand(rows[:, 0], lengths)
         return HeldOut(
             Shares(offsets_of(widths), groups[columns], self.table.sizes.load()[columns]),
             Shares(offsets_of(lengths), groups[of_cell[cells]], counts[cells].astype(np.int64)),
         )
-
-
-@kernel
-def _among(
-    offsets: Counts,
-    places: NDArray[np.uint32],
-    rows: Counts,
-    columns: Columns,
-    firsts: Counts,
-    widths: Counts,
-) -> Counts:
-    """For each posting, where its word's cells in its unit's columns start, and how many."""
-    found = np.empty((2, len(places)), np.int64)
-    for document in range(len(firsts)):
-        for posting in range(offsets[document], offsets[document + 1]):
-            low, end = rows[places[posting], 0], rows[places[posting], 1]
-            high = end
-            while low < high:
-                middle = (low + high) >> 1
-                if columns[middle] < firsts[document]:
-                    low = middle + 1
-                else:
-                    high = middle
-            while high < end and columns[high] < firsts[document] + widths[document]:
-                high += 1
-            found[0, posting], found[1, posting] = low, high - low
-    return found

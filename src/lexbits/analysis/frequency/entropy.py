@@ -18,6 +18,7 @@ from lexbits.information._estimators import PLUGIN, Spectrum, estimator_named
 from lexbits.information._inputs import nats_per_unit
 from lexbits.runtime.store import Stored
 
+_BYTES_A_DOCUMENT = 40
 _MOSTLY_UNSEEN = 0.1
 
 
@@ -45,8 +46,8 @@ def entropy(
         the second given the first and ``mutual_information``.
     """
     unit, estimate = nats_per_unit(base), estimator_named(estimator)
-    view = open_view(source, options, WritingOptions)
-    view, groups = view.grouped(by)
+    each = 0 if by is None else _BYTES_A_DOCUMENT
+    view, groups = open_view(source, options, WritingOptions, bytes_a_document=each).grouped(by)
     words, pairs, firsts, seconds = (
         _spectra(view, groups, size, places)
         for size, places in ((1, None), (2, None), (2, (0,)), (2, (1,)))

@@ -27,6 +27,8 @@ from lexbits.counting.terms import Terms
 
 _Blocks = Iterator[tuple[pl.DataFrame, TermsLeft]]
 
+_BYTES_A_DOCUMENT = 65
+
 
 @analysis
 def frequencies(
@@ -73,8 +75,8 @@ def frequencies(
     thresholds = Thresholds(min_group_count, min_group_documents, min_per_million)
     note_unused("without --terms", cql=bool(cql) and terms is None)
     note_unused("without --intervals", unit=unit is not None and not intervals)
-    view = open_view(source, options, cql=cql)
-    view, groups = view.grouped(by)
+    each = _BYTES_A_DOCUMENT if by is not None or intervals else 0
+    view, groups = open_view(source, options, cql=cql, bytes_a_document=each).grouped(by)
     units = units_of(view, unit) if intervals and unit is not None else None
     clusters = Clusters.of(view, groups, units) if intervals else None
     request = Request(groups, view.filters(min_count), thresholds, clusters, bool(forms))

@@ -38,6 +38,7 @@ from lexbits.runtime.budget import give_back_memory
 from lexbits.runtime.store import Stored
 
 _WORDS = Counting()
+_BYTES_A_DOCUMENT = 130
 _NAMED = 5
 _ROUNDS_AT_ONCE, _ROUNDS_OF_A_LARGE_PAIR, _LARGE_PAIR = 16, 4, 1 << 18  # In rows of the vectors.
 # Rough costs on one core, which size the tasks and tell a long job from a short one.
@@ -104,7 +105,9 @@ def compare(
         advice = "compare needs texts on both sides; keywords takes a list as its reference."
         for side, name in zip((source, other), names_of(source, other), strict=True):
             refuse_list(side, name, options, advice)
-    view, groups = open_groups(source, other, by, target, options, WritingOptions, cql)
+    view, groups = open_groups(
+        source, other, by, target, options, WritingOptions, cql, _BYTES_A_DOCUMENT
+    )
     units = BY_DOCUMENTS
     if permutations:
         view, groups, units = design.apply(view, groups)

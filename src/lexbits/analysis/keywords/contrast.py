@@ -21,6 +21,8 @@ from lexbits.measures.discrimination import Priors
 from lexbits.search.arcs import TOKENS_A_HIT
 from lexbits.search.hits import Hits
 
+_BYTES_A_DOCUMENT = 80
+
 
 @analysis
 def contrast(
@@ -61,7 +63,8 @@ def contrast(
         The columns of `keywords`; with ``relation``, that too.
     """
     keyness = Keyness(divergence, priors, smoothing, measure, min_count, max_q)
-    view, nodes = open_view(source, options, cql=cql), (node1, node2)
+    view = open_view(source, options, cql=cql, bytes_a_document=_BYTES_A_DOCUMENT)
+    nodes = node1, node2
     labels = [node if isinstance(node, str) else " ".join(node) for node in nodes]
     if len(set(labels if cql else view.lexicon.fold(labels))) == 1:
         raise OptionError(f"Both nodes are {labels[0]!r}. Give two that differ.")

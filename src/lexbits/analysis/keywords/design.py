@@ -49,6 +49,11 @@ class Design:
                     f"{flag(name)} takes a column's name, not {type(value).__name__}."
                 )
 
+    @property
+    def bytes_a_document(self) -> int:
+        """The memory that it adds to a test."""
+        return 0 if self == Design() else 20
+
     def sentence(self) -> str:
         """The design, for a methods section."""
         unit = "The tests take the document as the unit, and assume that documents are independent."

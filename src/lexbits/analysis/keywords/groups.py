@@ -23,6 +23,9 @@ from lexbits.corpus.documents.scales import parse_bins
 from lexbits.corpus.documents.selection import outcomes_of
 from lexbits.inference.crossing import LabelSets
 
+BYTES_A_DOCUMENT = 45
+"""What the test of keywords keeps in memory, with its groups."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Overlapping(Sides):
@@ -39,18 +42,20 @@ def open_groups(
     options: Mapping[str, Any],
     group: Any = ListingOptions,
     cql: bool = False,
+    bytes_a_document: int = BYTES_A_DOCUMENT,
 ) -> tuple[View, Sides]:
     """A view of the documents that have a group, and those groups; there are two or more.
 
     They are the two sources; or a target, first, and ``rest``; or the values of a column.
     """
     if other is None:
-        view = open_view(source, options, group, cql)
+        view = open_view(source, options, group, cql, bytes_a_document)
         contents, groups = split_into_groups(view.contents, by, target)
         return replace(view, contents=contents), groups
     if by is not None or target is not None:
         raise OptionError("Give either a second source or --by and --target, but not both.")
-    return open_both(source, other, options, group, cql)
+    view, groups = open_both(source, other, options, group, cql)
+    return view.in_budget(bytes_a_document), groups
 
 
 def split_into_groups(contents: Contents, by: By | None, target: object) -> tuple[Contents, Sides]:

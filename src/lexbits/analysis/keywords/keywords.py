@@ -7,7 +7,7 @@ from typing import Unpack
 from lexbits._errors import OptionError
 from lexbits._options import ListingOptions, Source, build, check_names
 from lexbits.analysis.keywords.design import Design, Sides
-from lexbits.analysis.keywords.groups import each_group, open_groups
+from lexbits.analysis.keywords.groups import BYTES_A_DOCUMENT, each_group, open_groups
 from lexbits.analysis.keywords.reference_list import score_against
 from lexbits.analysis.keywords.sources import names_of, refuse_list
 from lexbits.analysis.keywords.table import Keyness, prepare, score_all, table
@@ -100,12 +100,15 @@ def keywords(
             view, score_against(view, counting.slots(view), listed, names, keyness), keyness
         )
     groups: Sides
+    room = BYTES_A_DOCUMENT + design.bytes_a_document
     if each and by is not None:
-        view = open_view(source, options, cql=cql)
+        view = open_view(source, options, cql=cql, bytes_a_document=room)
         contents, groups = each_group(view.contents, by)
         view = replace(view, contents=contents)
     else:
-        view, groups = open_groups(source, reference, by, target, options, cql=cql)
+        view, groups = open_groups(
+            source, reference, by, target, options, cql=cql, bytes_a_document=room
+        )
     view, groups, units = design.apply(view, groups)
     counted = prepare(view, groups, [counting.slots(view)], keyness, counting.noun, units)
     return table(view, score_all(view, *counted), keyness)

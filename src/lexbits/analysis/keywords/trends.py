@@ -31,6 +31,7 @@ from lexbits.inference.trend import TrendTest
 from lexbits.information._stable import Floats
 from lexbits.runtime.store import Store, Stored
 
+_BYTES_A_DOCUMENT = 75
 _SHARE_OF_MEMORY = 0.05
 
 
@@ -75,7 +76,8 @@ def trends(
     whole_number("min_count", min_count, 0)
     if max_q is not None:
         real_number("max_q", max_q, 0, 1)
-    view = open_view(source, options, cql=cql)
+    each = _BYTES_A_DOCUMENT + design.bytes_a_document
+    view = open_view(source, options, cql=cql, bytes_a_document=each)
     if over is None:
         raise OptionError(
             "Name a column of numbers or dates with --over. The columns are: "

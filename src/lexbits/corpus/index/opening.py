@@ -16,6 +16,7 @@ from lexbits.tokenize.spacy_models import Model
 from lexbits.tokenize.tokenizer import Tokenizer
 
 _BYTES_CHECKED_AT_ONCE = 1 << 26  # In a larger index, each file is checked when it is first used.
+_BYTES_A_DOCUMENT = 80  # What a question about groups needs beside the index.
 
 
 @dataclass(frozen=True)
@@ -47,14 +48,16 @@ def open_index(folder: Path, room: int = 0) -> Index:
 
 def _open(folder: Path, manifest: Manifest, room: int) -> Index:
     size = sum(entry["bytes"] for entry in entries(manifest))
-    cells = len(manifest["columns"]) * sum(entry["documents"] for entry in manifest["shards"])
+    documents = sum(entry["documents"] for entry in manifest["shards"])
+    left = room - size - _BYTES_A_DOCUMENT * documents
+    unpacked = BYTES_A_CELL * len(manifest["columns"]) * documents
     files: list[IndexFile] = []
 
     def opened(part: Entry) -> dict[str, Any]:
         named = {
-            name: IndexArray(folder, entry, size <= room)
+            name: IndexArray(folder, entry, left >= 0)
             if "dtype" in entry
-            else IndexTable(folder, entry, size + BYTES_A_CELL * cells <= room)
+            else IndexTable(folder, entry, left >= unpacked)
             for name, entry in part.items()
             if isinstance(entry, dict)
         }

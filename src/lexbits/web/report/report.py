@@ -37,6 +37,7 @@ from lexbits.web.report.methods import methods
 
 # Bytes of lines: a report can be mailed.
 _ROOM_FOR_PAIRS, _ROOM_FOR_KEYWORDS = 1_000_000, 2_600_000
+_BYTES_A_DOCUMENT = 130
 
 
 @calling()
@@ -85,7 +86,8 @@ def report(
     given = {"by": by, "target": target, "terms": terms, **vars(design), **options}
     given |= {"min_count": min_count, "seed": seed}
     with recorded_account() as account:
-        view = open_view(source, options, FilteringOptions).with_less_room()
+        each = _BYTES_A_DOCUMENT if grouped else 0
+        view = open_view(source, options, FilteringOptions, bytes_a_document=each).with_less_room()
     chosen = None if terms is None else find_terms(view, terms)
     words = [word for word in chosen.words() if word] if chosen else []
     contrasts = None
