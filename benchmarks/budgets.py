@@ -7,10 +7,13 @@ import shlex
 import tempfile
 from pathlib import Path
 
+import numpy as np
+import polars as pl
+
 import lexbits as lb
 from benchmarks.corpora import DATA, corpus
 from benchmarks.patterns import parsed_index
-from benchmarks.timing import LEXBITS, hardware, print_table, row, run
+from benchmarks.timing import LEXBITS, Timing, hardware, print_table, row, run
 
 _RUNS = (
     "phrases {same10} -o {out}.txt",
@@ -30,10 +33,22 @@ _RUNS = (
     "keywords {index} --by file",
     "documents {index} --by file -o {out}.parquet",
     "report {index} --by file -o {out}.html",
+    "keywords {posts} --by group",
+    "trends {posts} --over group --unit author",
+    "documents {posts} --by group --unit author -o {out}.parquet",
+    "contrast {posts} w50 w60",
     "sketch {parsed} have",
     "collocations {parsed} --relation any",
     "related {parsed} war --contexts relations",
 )
+
+
+def _posts(documents: int) -> pl.DataFrame:
+    """Five words each, by authors in 20 groups."""
+    weights = 1 / np.arange(1, 20_001)
+    words = np.random.default_rng(1).choice(len(weights), (documents, 5), p=weights / weights.sum())
+    author, text = pl.int_range(pl.len()) // 50, "w" + pl.concat_str(pl.all(), separator=" w")
+    return pl.DataFrame(words).select(text=text, author=author, group=author % 20)
 
 
 def _sources() -> dict[str, Path]:
@@ -51,8 +66,15 @@ def _sources() -> dict[str, Path]:
             path.write_text(text(), "utf-8")
     if not (index := DATA / "english.index").exists():
         lb.index(corpus("english-groups"), index, split="lines", quiet=True)
+    if not (posts := folder / "posts.index").exists():
+        lb.index(_posts(4_000_000), posts, quiet=True)
     others = {"english": corpus("english"), "index": index, "parsed": parsed_index(40)}
+    others["posts"] = posts
     return {name: folder / f"{name}.txt" for name in texts} | others
+
+
+def _verdict(timing: Timing, megabytes: int) -> str:
+    return "met" if timing.resident <= 1.1 * megabytes else "**missed**"
 
 
 def main() -> None:
@@ -69,9 +91,14 @@ def main() -> None:
             timing = run(command, refusals=True)
             if "Compiling" in timing.messages:
                 timing = run(command, refusals=True)
-            least = re.search(r"^Error: .*?--memory (\d+MB)", timing.messages, re.MULTILINE)
-            verdict = "met" if timing.resident <= 1.1 * arguments.megabytes else "**missed**"
-            verdict += f"; refused, naming {least[1]}" if least else ""
+            least = re.search(r"^Error: .*?--memory (\d+)MB", timing.messages, re.MULTILINE)
+            verdict = _verdict(timing, arguments.megabytes)
+            if least:
+                again = run((*command[:-1], f"{least[1]}MB"))
+                verdict += (
+                    f"; refused, naming {least[1]}MB, where it takes {again.resident:,.0f} MB"
+                )
+                verdict += f": {_verdict(again, int(least[1]))}"
             figures = f"{timing.resident:,.0f} MB", f"{timing.seconds:.1f} s"
             rows.append(row(f"`{re.sub('[{}]', '', line)}`", *figures, verdict))
     print_table(["run", "peak resident", "time", "result"], rows)

@@ -68,7 +68,7 @@ def main() -> None:
         for (work, timing), most in zip(others, (3, 1.5, 1.5, 2), strict=False)
     ]
     for work in list(timings)[-2:]:
-        rows.append(at_most(f"{work}, anonymous", timings[work].anonymous, 1.1 * _BUDGET, "MB"))
+        rows.append(at_most(work, timings[work].resident, 1.1 * _BUDGET, "MB"))
     print_targets(rows)
 
 

@@ -1,5 +1,6 @@
 import re
 
+import polars as pl
 import pytest
 
 import lexbits as lb
@@ -36,6 +37,43 @@ def test_a_vocabulary_that_cannot_fit_is_refused_with_a_budget_that_will_do(tmp_
     lb.index(text, tmp_path / "index", quiet=True)
     with pytest.raises(lb.OptionError, match=r"600,000 distinct forms.*--memory 280MB"):
         lb.frequencies(tmp_path / "index", memory="250MB")
+
+
+@pytest.fixture(scope="module")
+def posts(tmp_path_factory):
+    """An index of very many short documents."""
+    number = pl.int_range(600_000, eager=True)
+    text = pl.Series(["green tea", "black coffee", "black tea"]).gather(number % 3)
+    folder = tmp_path_factory.mktemp("posts") / "index"
+    lb.index(pl.DataFrame({"text": text, "year": 2000 + number % 4}), folder, quiet=True)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments", "options"),
+    [
+        (lb.frequencies, (), {"by": "year"}),
+        (lb.frequencies, (), {"intervals": True}),
+        (lb.entropy, (), {"by": "year"}),
+        (lb.collocates, ("tea",), {"by": "year"}),
+        (lb.breakdown, ("* tea",), {"by": "year"}),
+        (lb.contrast, ("tea", "coffee"), {}),
+        (lb.keywords, (), {"by": "year"}),
+        (lb.keywords, (), {"by": "year", "each": True}),
+        (lb.compare, (), {"by": "year", "permutations": 0}),
+        (lb.trends, (), {"over": "year"}),
+        (lb.documents, (), {"by": "year", "top": 1}),
+    ],
+)
+def test_documents_that_cannot_fit_are_refused_likewise(posts, function, arguments, options):
+    with pytest.raises(lb.OptionError, match="600,000 documents") as refusal:
+        function(posts, *arguments, **options, memory="260MB")
+    least = re.search(r"--memory (\d+MB)", str(refusal.value))[1]
+    assert function(posts, *arguments, **options, memory=least, quiet=True).height
+
+
+def test_documents_take_no_room_from_a_question_without_groups(posts):
+    assert lb.frequencies(posts, memory="250MB")["count"].sum() == 1_200_000
 
 
 def test_a_large_vocabulary_leaves_less_for_the_work():

@@ -42,6 +42,7 @@ from lexbits.search.words import parse_words
 Query = str | Sequence[str]
 
 _BYTES_TO_READ_A_LABEL = 65  # A shard's are read at once.
+_BYTES_LEFT_BY_READING = 25  # For each document.
 
 
 @dataclass(frozen=True)
@@ -152,7 +153,8 @@ class View:
         vocabulary, budget = self.contents.vocabulary, self.runner.here.budget
         sizes = [shard.documents for shard in self.contents.shards if bytes_a_document]
         documents, at_once = sum(sizes), _BYTES_TO_READ_A_LABEL * max(sizes, default=0)
-        fixed = vocabulary.memory + bytes_a_document * documents + at_once
+        each = bytes_a_document + (0 if vocabulary.is_saved else _BYTES_LEFT_BY_READING)
+        fixed = vocabulary.memory + each * documents + at_once
         if not budget.holds(fixed):
             raise budget.refuse(vocabulary.size, fixed, documents=documents)
         return replace(self, runner=replace(self.runner, budget=self.runner.budget.beside(fixed)))

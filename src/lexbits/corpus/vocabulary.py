@@ -90,10 +90,15 @@ class Vocabulary:
     @lazy
     def memory(self) -> int:
         """About how many bytes it takes, with what a question keeps for each type."""
-        if not isinstance(self.types, HeldFrame):
+        if self.is_saved:
             return _BYTES_A_SAVED_TYPE * self.size
-        types = self.types.frame
+        types = self.types.load()
         return bytes_to_build(types.height, int(types.estimated_size()))
+
+    @property
+    def is_saved(self) -> bool:
+        """Whether it comes from an index, and not from text that this process has read."""
+        return not isinstance(self.types, HeldFrame)
 
     @lazy
     def attributes(self) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from polars.testing import assert_frame_equal
 from scipy import stats
 
 import lexbits as lb
+from lexbits.counting import word_tables
 from tests import plain
 
 
@@ -35,7 +36,7 @@ def expected(bags, groups, units, at):
     return bits / own.total() if own and rest else None, costs
 
 
-@settings(max_examples=25)
+@settings(max_examples=40)
 @given(plain.documents, plain.machines, st.booleans(), st.data())
 def test_against_the_definitions(texts, machine, with_units, data):
     texts = [*texts, "a b c", "", "a a a a a a the"]
@@ -49,6 +50,9 @@ def test_against_the_definitions(texts, machine, with_units, data):
     table = pl.DataFrame({"text": texts, "g": groups, "u": units})
     with pytest.MonkeyPatch.context() as patch:
         plain.use_machine(patch, machine)
+        if cells := data.draw(st.sampled_from([None, 2, 9, 1000])):  # The word tables are in files.
+            patch.setattr(word_tables, "_SHARE_OF_MEMORY", 0)
+            patch.setattr(word_tables, "_CELLS_AT_ONCE", cells)
         found = lb.documents(table, by="g", unit="u" if with_units else None, text_column="text")
     bags = [Counter(word for (word,) in plain.ngrams(text, 1)) for text in texts]
     for row in found.iter_rows(named=True):

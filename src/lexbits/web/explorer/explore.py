@@ -159,4 +159,5 @@ def _workers(running: Running) -> Workers:
         return Workers(running)
     with silence(), Workers(running).runner() as runner:
         spare = runner.budget.spare
-    return Workers(replace(running, memory=parse_size(running.memory) - spare // 2))
+    whole = parse_size(running.memory)
+    return Workers(replace(running, memory=whole - spare // 2), whole)
