@@ -5,6 +5,7 @@ import pytest
 
 import lexbits as lb
 from lexbits.runtime.budget import Budget, parse_size
+from tests.web.explorer.serving import served
 
 
 @pytest.mark.parametrize(
@@ -33,6 +34,10 @@ def test_a_vocabulary_that_cannot_fit_is_refused_with_a_budget_that_will_do(tmp_
         lb.frequencies(text, memory="270MB", quiet=True)
     least = re.search(r"--memory (\d+MB)", str(refusal.value))[1]
     assert lb.frequencies(text, memory=least, quiet=True).height == 600_000
+    with pytest.raises(lb.OptionError, match=f"--memory {least}"), served(text, memory="270MB"):
+        pass
+    with served(text, memory=least) as client:
+        assert len(client.rows("frequencies", top=3)) == 3
 
     lb.index(text, tmp_path / "index", quiet=True)
     with pytest.raises(lb.OptionError, match=r"600,000 distinct forms.*--memory 280MB"):
@@ -70,6 +75,24 @@ def test_documents_that_cannot_fit_are_refused_likewise(posts, function, argumen
         function(posts, *arguments, **options, memory="260MB")
     least = re.search(r"--memory (\d+MB)", str(refusal.value))[1]
     assert function(posts, *arguments, **options, memory=least, quiet=True).height
+
+
+def test_the_budget_named_for_a_table_will_do_though_it_makes_larger_shards():
+    number = pl.int_range(3_000_000, eager=True)
+    table = pl.DataFrame({"text": pl.Series(["a", "b"]).gather(number % 2), "year": number % 4})
+    with pytest.raises(lb.OptionError, match="3,000,000 documents") as refusal:
+        lb.keywords(table, by="year", memory="260MB")
+    least = re.search(r"--memory (\d+MB)", str(refusal.value))[1]
+    assert lb.keywords(table, by="year", memory=least, quiet=True).height
+
+
+def test_the_explorer_answers_within_the_budget_that_its_refusal_names(posts):
+    with served(str(posts), memory="260MB") as client:
+        refusal = client.ask("/api/keywords", by="year")
+    assert refusal.status == 400
+    least = re.search(r"--memory (\d+MB)", refusal.body.decode())[1]
+    with served(str(posts), memory=least) as client:
+        assert client.rows("keywords", by="year")
 
 
 def test_documents_take_no_room_from_a_question_without_groups(posts):

@@ -42,7 +42,7 @@ from lexbits.search.words import parse_words
 Query = str | Sequence[str]
 
 _BYTES_TO_READ_A_LABEL = 65  # A shard's are read at once.
-_BYTES_LEFT_BY_READING = 25  # For each document.
+_BYTES_LEFT_BY_READING = 40  # For each document.
 
 
 @dataclass(frozen=True)
@@ -152,9 +152,12 @@ class View:
         """The same view, with the room that the vocabulary and the documents leave, if they fit."""
         vocabulary, budget = self.contents.vocabulary, self.runner.here.budget
         sizes = [shard.documents for shard in self.contents.shards if bytes_a_document]
-        documents, at_once = sum(sizes), _BYTES_TO_READ_A_LABEL * max(sizes, default=0)
-        each = bytes_a_document + (0 if vocabulary.is_saved else _BYTES_LEFT_BY_READING)
-        fixed = vocabulary.memory + each * documents + at_once
+        documents = sum(sizes)
+        fixed = vocabulary.memory + bytes_a_document * documents
+        if vocabulary.is_saved:
+            fixed += _BYTES_TO_READ_A_LABEL * max(sizes, default=0)
+        else:  # These shards were cut to fit the budget.
+            fixed += _BYTES_LEFT_BY_READING * documents
         if not budget.holds(fixed):
             raise budget.refuse(vocabulary.size, fixed, documents=documents)
         return replace(self, runner=replace(self.runner, budget=self.runner.budget.beside(fixed)))

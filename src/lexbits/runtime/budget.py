@@ -25,8 +25,14 @@ _ROWS_A_TASK = 1 << 21  # Larger tasks are no faster.
 _BATCH_BYTES = 1 << 22
 
 
+class SharedSize(int):
+    """The bytes for several calls at once. Each plans with half of what the libraries leave."""
+
+
 def parse_size(size: int | str) -> int:
     """Bytes from ``2GB``, ``500M``, ``1.5GiB`` or a plain number."""
+    if isinstance(size, SharedSize):
+        return size
     match = _SIZE.fullmatch(str(size))
     if not match or not float(match[1]):
         raise OptionError(f"Cannot read {size!r} as an amount of memory. Try 500MB or 2GB.")
@@ -76,6 +82,8 @@ class Budget:
                 "Working in the smallest steps, with everything else on disk."
             )
             given = False
+        elif isinstance(memory, SharedSize):
+            spare = max(spare // 2, 4 * _SMALLEST_TASK)
         jobs = max(1, min(jobs, spare // (4 * _SMALLEST_TASK)))
         return cls(jobs, spare, _task_bytes(spare, jobs), limit=memory if given else None)
 

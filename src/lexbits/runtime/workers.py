@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -54,9 +54,8 @@ class Running:
 class Workers:
     """Threads and a cache that serve call after call, and several at once."""
 
-    def __init__(self, running: Running, limit: int | None = None) -> None:
-        """``limit`` is the memory of all the calls together, if each is to plan with less."""
-        self.running, self._limit = running, limit
+    def __init__(self, running: Running) -> None:
+        self.running = running
         self._lock = threading.Lock()
         self._started: tuple[int, Budget, ThreadPoolExecutor, Cache] | None = None
 
@@ -95,8 +94,6 @@ class Workers:
                 jobs, memory = self.running.jobs, self.running.memory
                 size = _default_memory() if memory is None else parse_size(memory)
                 budget = Budget.share(size, jobs or _cores(), memory is not None)
-                if self._limit and budget.limit:
-                    budget = replace(budget, limit=self._limit)
                 keep_freed_memory(budget.task_bytes // 4)
                 pool = ThreadPoolExecutor(budget.jobs, thread_name_prefix="lexbits")
                 cache = Cache(int(budget.spare * _SHARE_FOR_THE_CACHE))

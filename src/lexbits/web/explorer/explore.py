@@ -22,7 +22,7 @@ from lexbits._options import (
     whole_number,
 )
 from lexbits._parameters import with_shared_options
-from lexbits.runtime.budget import parse_size
+from lexbits.runtime.budget import SharedSize, parse_size
 from lexbits.runtime.workers import Running, Workers
 from lexbits.web.explorer.guard import Access
 from lexbits.web.explorer.library import Library, data_folder
@@ -130,7 +130,9 @@ def prepared(
 
     given = {name: value for name, value in options.items() if value is not None}
     running = build(Running, given)
-    library = Library(_workers(running), data_folder() if host is None else None)
+    if running.memory is not None:
+        running = replace(running, memory=SharedSize(parse_size(running.memory)))
+    library = Library(Workers(running), data_folder() if host is None else None)
     if source is None:
         reading = {name: name not in RunningOptions.__annotations__ for name in given}
         note_unused("without a SOURCE: the page asks how to read its files", **reading)
@@ -151,13 +153,3 @@ def prepared(
     )
     shown = machine if host in _EVERY_ADDRESS else f"[{host}]" if ":" in (host or "") else host
     return uvicorn.Server(config), f"http://{shown or _LOOPBACK}:{port}/?token={access.token}"
-
-
-def _workers(running: Running) -> Workers:
-    """Several questions run at once, so each plans with half of what the libraries leave."""
-    if running.memory is None:
-        return Workers(running)
-    with silence(), Workers(running).runner() as runner:
-        spare = runner.budget.spare
-    whole = parse_size(running.memory)
-    return Workers(replace(running, memory=whole - spare // 2), whole)

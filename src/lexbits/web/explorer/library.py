@@ -100,8 +100,8 @@ class Library:
     def give(self, source: Source, options: dict[str, Any]) -> None:
         """Read the source that the explorer starts with. A shared one's path is never told."""
         with calling() as call:
-            halved: Any = options | {"memory": self._workers.running.memory}
-            self._given = self._adopted(read(source, **halved))
+            shared: Any = options | {"memory": self._workers.running.memory}
+            self._given = self._adopted(read(source, **shared))
         path = named(source)
         name = "Corpus"
         if isinstance(path, str | os.PathLike):
