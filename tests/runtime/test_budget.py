@@ -8,6 +8,10 @@ from lexbits.runtime.budget import Budget, parse_size
 from tests.web.explorer.serving import served
 
 
+def budget_named(message):
+    return re.search(r"--memory (\d+MB)", str(message))[1]
+
+
 @pytest.mark.parametrize(
     ("text", "size"),
     [("2GB", 2 * 10**9), ("1.5 gb", 15 * 10**8), ("512MiB", 2**29), ("300M", 3 * 10**8), (7, 7)],
@@ -32,7 +36,7 @@ def test_a_vocabulary_that_cannot_fit_is_refused_with_a_budget_that_will_do(tmp_
     text.write_text("\n".join(f"w{number:x}" for number in range(600_000)))
     with pytest.raises(lb.OptionError, match=r"about 6[0-4]0,000 distinct forms") as refusal:
         lb.frequencies(text, memory="270MB", quiet=True)
-    least = re.search(r"--memory (\d+MB)", str(refusal.value))[1]
+    least = budget_named(refusal.value)
     assert lb.frequencies(text, memory=least, quiet=True).height == 600_000
     with pytest.raises(lb.OptionError, match=f"--memory {least}"), served(text, memory="270MB"):
         pass
@@ -73,7 +77,7 @@ def posts(tmp_path_factory):
 def test_documents_that_cannot_fit_are_refused_likewise(posts, function, arguments, options):
     with pytest.raises(lb.OptionError, match="600,000 documents") as refusal:
         function(posts, *arguments, **options, memory="260MB")
-    least = re.search(r"--memory (\d+MB)", str(refusal.value))[1]
+    least = budget_named(refusal.value)
     assert function(posts, *arguments, **options, memory=least, quiet=True).height
 
 
@@ -82,7 +86,7 @@ def test_the_budget_named_for_a_table_will_do_though_it_makes_larger_shards():
     table = pl.DataFrame({"text": pl.Series(["a", "b"]).gather(number % 2), "year": number % 4})
     with pytest.raises(lb.OptionError, match="3,000,000 documents") as refusal:
         lb.keywords(table, by="year", memory="260MB")
-    least = re.search(r"--memory (\d+MB)", str(refusal.value))[1]
+    least = budget_named(refusal.value)
     assert lb.keywords(table, by="year", memory=least, quiet=True).height
 
 
@@ -90,7 +94,7 @@ def test_the_explorer_answers_within_the_budget_that_its_refusal_names(posts):
     with served(str(posts), memory="260MB") as client:
         refusal = client.ask("/api/keywords", by="year")
     assert refusal.status == 400
-    least = re.search(r"--memory (\d+MB)", refusal.body.decode())[1]
+    least = budget_named(refusal.body.decode())
     with served(str(posts), memory=least) as client:
         assert client.rows("keywords", by="year")
 

@@ -21,6 +21,7 @@ _LARGEST_KEPT_BLOCK = 30_000_000
 _MOST_BYTES = 1 << 60
 _PROCESS = 100_000_000
 _SMALLEST_TASK = 12_000_000
+_LEAST_SPARE = 4 * _SMALLEST_TASK  # For each job: tasks get a quarter.
 _ROWS_A_TASK = 1 << 21  # Larger tasks are no faster.
 _BATCH_BYTES = 1 << 22
 
@@ -76,22 +77,22 @@ class Budget:
     def share(cls, memory: int, jobs: int, given: bool = False) -> "Budget":
         """Share out ``memory`` bytes, with fewer jobs if they would not fit."""
         spare = max(memory - _LIBRARIES, 0)
-        if spare < 4 * _SMALLEST_TASK:
+        if spare < _LEAST_SPARE:
             note(
                 "lexbits itself needs about 250MB, which is more than --memory gives. "
                 "Working in the smallest steps, with everything else on disk."
             )
             given = False
         elif isinstance(memory, SharedSize):
-            spare = max(spare // 2, 4 * _SMALLEST_TASK)
-        jobs = max(1, min(jobs, spare // (4 * _SMALLEST_TASK)))
+            spare = max(spare // 2, _LEAST_SPARE)
+        jobs = max(1, min(jobs, spare // _LEAST_SPARE))
         return cls(jobs, spare, _task_bytes(spare, jobs), limit=memory if given else None)
 
     def beside(self, fixed: int) -> "Budget":
         """What is left by so many bytes that must stay in memory, if they exceed their share."""
         if self.remote or fixed <= self.spare // 4:
             return self
-        spare = max((self.spare - fixed) * 4 // 3, min(self.spare, 4 * _SMALLEST_TASK))
+        spare = max((self.spare - fixed) * 4 // 3, min(self.spare, _LEAST_SPARE))
         return replace(self, spare=spare, task_bytes=_task_bytes(spare, self.jobs))
 
     def holds(self, fixed: int, stored: float = 0) -> bool:
